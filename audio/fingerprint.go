@@ -1,0 +1,85 @@
+package audio
+
+import (
+	"bytes"
+	"encoding/base64"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+)
+
+// Fingerprint identifies a recording by the start of its sound: the loudness of
+// both tracks, in file order, over 48 half seconds from the first that is not
+// silent. Unlike a hash it survives a file growing, being retagged, or being
+// decoded with other rounding. Compare two with [Fingerprint.Matches].
+//
+// Its text is "BLOCK:LEVELS": the number of the first half second, then a byte
+// a track and block, in dB below full scale, in base64.
+type Fingerprint string
+
+const (
+	blocksPerSecond   = 2
+	fingerprintBlocks = 48
+	silentBlock       = 70 // dB below full scale; anything quieter counts as this
+	levelTolerance    = 2  // dB
+)
+
+// Fingerprint reads the start of the recording's sound.
+func (r *Recording) Fingerprint() (Fingerprint, error) {
+	size := int64(r.Rate() / blocksPerSecond)
+	first, second := make([]float32, size), make([]float32, size)
+	var levels []byte
+	var firstBlock int64
+	// A last, partial block is left out: it would change as the file grows.
+	for block := int64(0); (block+1)*size <= r.Frames() && len(levels) < 2*fingerprintBlocks; block++ {
+		if err := r.readInFileOrder(first, second, block*size); err != nil {
+			return "", err
+		}
+		a, b := attenuation(first), attenuation(second)
+		if len(levels) == 0 && min(a, b) == silentBlock {
+			firstBlock = block + 1
+			continue
+		}
+		levels = append(levels, a, b)
+	}
+	return Fingerprint(fmt.Sprintf("%d:%s", firstBlock, base64.RawURLEncoding.EncodeToString(levels))), nil
+}
+
+func (r *Recording) readInFileOrder(first, second []float32, start int64) error {
+	if r.source.CallerChannel > r.source.AgentChannel {
+		first, second = second, first
+	}
+	return r.ReadAt(first, second, start)
+}
+
+func attenuation(samples []float32) byte {
+	var energy float64
+	for _, sample := range samples {
+		energy += float64(sample) * float64(sample)
+	}
+	return byte(min(max(math.Round(-10*math.Log10(energy/float64(len(samples)))), 0), silentBlock))
+}
+
+// Matches reports whether two fingerprints agree for as long as both last.
+// An empty or malformed one says nothing against any other, so it matches.
+func (f Fingerprint) Matches(other Fingerprint) bool {
+	a, b := f.levels(), other.levels()
+	for i := range min(len(a), len(b)) {
+		if difference := int(a[i]) - int(b[i]); max(difference, -difference) > levelTolerance {
+			return false
+		}
+	}
+	return true
+}
+
+// levels returns the fingerprint's levels from the start of the recording.
+func (f Fingerprint) levels() []byte {
+	number, encoded, _ := strings.Cut(string(f), ":")
+	firstBlock, numberErr := strconv.ParseUint(number, 10, 18) // 2^18 blocks pass the longest recording
+	levels, levelsErr := base64.RawURLEncoding.DecodeString(encoded)
+	if numberErr != nil || levelsErr != nil {
+		return nil
+	}
+	return append(bytes.Repeat([]byte{silentBlock}, 2*int(firstBlock)), levels...)
+}

@@ -1,0 +1,103 @@
+package dsp
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+func randomSamples(rng *rand.Rand, n int) []float32 {
+	samples := make([]float32, n)
+	for i := range samples {
+		samples[i] = rng.Float32()*2 - 1
+	}
+	return samples
+}
+
+func sine(hz, rate float64, start int64, count int) []float32 {
+	samples := make([]float32, count)
+	for i := range samples {
+		samples[i] = float32(math.Sin(2 * math.Pi * hz * float64(start+int64(i)) / rate))
+	}
+	return samples
+}
+
+func gainOfSine(samples []float32) float64 {
+	return 10 * math.Log10(2*Energy(samples)/float64(len(samples)))
+}
+
+func TestVectorAndPortableDotsMatchTheDefinition(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	for range 300 {
+		x, count, stride := randomSamples(rng, Lanes*(1+rng.IntN(40))), 1+rng.IntN(13), rng.IntN(400)
+		rows := randomSamples(rng, (count-1)*stride+len(x))
+		fast, portable := make([]float32, count), make([]float32, count)
+		Dots(fast, rows, stride, x)
+		dotsPortable(portable, rows, stride, x)
+		for i := range count {
+			var want float64
+			for j := range x {
+				want += float64(rows[i*stride+j]) * float64(x[j])
+			}
+			if math.Abs(float64(fast[i])-want) > 1e-4 || math.Abs(float64(portable[i])-want) > 1e-4 {
+				t.Fatalf("row %d of %d by %d: vector %v, portable %v, want %v", i, count, len(x), fast[i], portable[i], want)
+			}
+		}
+	}
+}
+
+func TestDotsRefusesToReadPastItsRows(t *testing.T) {
+	defer func() {
+		if recover() == nil {
+			t.Error("no panic")
+		}
+	}()
+	Dots(make([]float32, 2), make([]float32, 15), 8, make([]float32, 8))
+}
+
+func resampleSine(hz float64, from, to int, start int64, count int) []float32 {
+	resampler := NewResampler(from, to)
+	first, length := resampler.Input(start, count)
+	out := make([]float32, count)
+	resampler.Convert(out, sine(hz, float64(from), first, length), start)
+	return out
+}
+
+func TestResamplerKeepsPitchAndPhaseAnywhere(t *testing.T) {
+	for _, rates := range [][2]int{{8000, 8000}, {16000, 8000}, {44100, 8000}, {8000, 48000}, {22050, 16000}} {
+		for _, start := range []int64{-37, 0, 29 * 60 * 48000} {
+			got, want := resampleSine(1000, rates[0], rates[1], start, 999), sine(1000, float64(rates[1]), start, 999)
+			for i := range got {
+				if math.Abs(float64(got[i]-want[i])) > 2e-3 {
+					t.Fatalf("%v from %d: sample %d is %v, want %v", rates, start, i, got[i], want[i])
+				}
+			}
+		}
+	}
+}
+
+func TestResamplerRejectsWhatWouldAlias(t *testing.T) {
+	if gain := gainOfSine(resampleSine(5000, 44100, 8000, 0, 800)); gain > -60 {
+		t.Errorf("5 kHz passes into 8 kHz audio at %.0f dB", gain)
+	}
+}
+
+func TestHighPassResponse(t *testing.T) {
+	for hz, want := range map[float64]float64{50: -38.2, 150: -3, 1000: 0} {
+		filter, samples := NewHighPass(150, 8000), sine(hz, 8000, 0, 16000)
+		filter.Apply(samples)
+		if got := gainOfSine(samples[8000:]); math.Abs(got-want) > 0.2 {
+			t.Errorf("%v Hz: gain %.1f dB, want %.1f", hz, got, want)
+		}
+	}
+}
+
+func TestSettledHighPassIgnoresAnOffset(t *testing.T) {
+	filter, samples := NewHighPass(150, 8000), slices.Repeat([]float32{0.3}, 100)
+	filter.Settle(samples[0])
+	filter.Apply(samples)
+	if energy := Energy(samples); energy > 1e-20 {
+		t.Errorf("a constant leaves energy %g", energy)
+	}
+}
