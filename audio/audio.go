@@ -77,11 +77,11 @@ func (r *Recording) Warnings() []Warning {
 	return warnings
 }
 
-// ReadAt fills caller and agent, which must be equally long, with the samples
-// from frame start on. Full scale is 1. Frames before the recording's start or
-// past its end are silence.
+// ReadAt fills caller and agent with the samples from frame start on. They must
+// be equally long, but either may be nil. Full scale is 1. Frames before the
+// recording's start or past its end are silence.
 func (r *Recording) ReadAt(caller, agent []float32, start int64) error {
 	channels := make([][]float32, r.file.Format().Channels)
 	channels[r.source.CallerChannel], channels[r.source.AgentChannel] = caller, agent
-	return r.file.readPadded(channels, start, len(caller))
+	return r.file.readPadded(channels, start, max(len(caller), len(agent)))
 }

@@ -1,0 +1,19 @@
+// Package stats holds the few statistics that detectors and reports share.
+package stats
+
+import "math"
+
+// Number is any type that a quantile can be taken of.
+type Number interface {
+	~int64 | ~float32 | ~float64
+}
+
+// Quantile interpolates linearly in sorted, which must not be empty. q is 0..1.
+func Quantile[T Number](sorted []T, q float64) float64 {
+	whole, fraction := math.Modf(q * float64(len(sorted)-1))
+	low := float64(sorted[int(whole)])
+	if fraction == 0 {
+		return low
+	}
+	return low + fraction*(float64(sorted[int(whole)+1])-low)
+}

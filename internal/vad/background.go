@@ -1,0 +1,56 @@
+package vad
+
+import (
+	"slices"
+
+	"crosstalk/scoring"
+)
+
+const (
+	stepFrames = 10 // the background is tracked in steps of 100 ms
+
+	// Even unbroken speech dips between sounds within this many steps either way.
+	// Whatever holds its level for longer is the floor.
+	floorReach = 7
+	// Speech has a pause of pauseReach steps either way within ambienceReach
+	// steps. Whatever is heard even in the quietest such pause is ambience.
+	pauseReach    = 2
+	ambienceReach = 40
+	// Ambience swings no further than this over the floor. Beyond it, the
+	// speaker simply did not pause.
+	ambienceSwing scoring.Decibels = 20
+)
+
+// background is what a channel carries when its speaker is quiet, a step at a time.
+type background struct {
+	floor    []scoring.Decibels // steady noise: hiss, hum, exact zeros
+	ambience []scoring.Decibels // the peaks of what comes and goes: music, a room
+}
+
+func newBackground(levels []scoring.Decibels) background {
+	var lows, highs []scoring.Decibels
+	for step := range slices.Chunk(levels, stepFrames) {
+		lows, highs = append(lows, slices.Min(step)), append(highs, slices.Max(step))
+	}
+	// A minimum and then a maximum over the same reach follow a change of floor
+	// exactly, as between zeros and hiss, where an average would smear it. The
+	// extra step covers a change within one.
+	floor := spread(spread(lows, floorReach, slices.Min), floorReach+1, slices.Max)
+	ambience := spread(spread(highs, pauseReach, slices.Max), ambienceReach, slices.Min)
+	for i := range ambience {
+		ambience[i] = min(ambience[i], floor[i]+ambienceSwing)
+	}
+	return background{floor, ambience}
+}
+
+// spread replaces each value by the pick of those within reach of it.
+func spread(values []scoring.Decibels, reach int, pick func([]scoring.Decibels) scoring.Decibels) []scoring.Decibels {
+	picked := make([]scoring.Decibels, len(values))
+	for i := range values {
+		picked[i] = pick(values[max(i-reach, 0):min(i+reach+1, len(values))])
+	}
+	return picked
+}
+
+func (b background) floorAt(frame int) scoring.Decibels    { return b.floor[frame/stepFrames] }
+func (b background) ambienceAt(frame int) scoring.Decibels { return b.ambience[frame/stepFrames] }

@@ -1,0 +1,91 @@
+package vad
+
+import "crosstalk/scoring"
+
+const (
+	// Two peaks are separate syllables if the level dips this far between them.
+	syllableDip scoring.Decibels = 6
+	// A peak's body is the part within this of its top.
+	bodyDepth scoring.Decibels = 12
+	// A peak that clears the floor by less is the floor's own ripple.
+	ripple scoring.Decibels = 6
+	// Nothing quieter is speech at any gain: it is a few steps of 16-bit audio.
+	quietestPeak scoring.Decibels = -78
+	// Nor is anything this far under the channel's usual level worth a closer look.
+	peakRange scoring.Decibels = 40
+)
+
+// timbre is what a peak sounds like.
+type timbre uint8
+
+const (
+	unvoiced timbre = iota
+	voiced
+	tone
+)
+
+// peak is a rise and fall in level: a syllable, or something as long.
+type peak struct {
+	top    int // frame
+	body   run
+	level  scoring.Decibels
+	timbre timbre
+	// voicing is the evidence for a voice, 0..1: periodicity, or the model's probability.
+	voicing float32
+}
+
+// findPeaks returns the peaks that neither the floor nor the other side explains.
+func (ch *channel) findPeaks() []peak {
+	lowest := max(quietestPeak, usualLevel(ch.levels)-peakRange)
+	var peaks []peak
+	for _, hill := range hills(ch.levels) {
+		top, found := 0, false
+		for frame := hill.start; frame < hill.end; frame++ {
+			if l := ch.levels[frame]; l > lowest && l > ch.explainedAt(frame) && (!found || l > ch.levels[top]) {
+				top, found = frame, true
+			}
+		}
+		if !found {
+			continue
+		}
+		p := peak{top: top, body: run{top, top + 1}, level: ch.levels[top]}
+		inBody := func(frame int) bool {
+			return ch.levels[frame] > max(p.level-bodyDepth, ch.explainedAt(frame))
+		}
+		for p.body.start > hill.start && inBody(p.body.start-1) {
+			p.body.start--
+		}
+		for p.body.end < hill.end && inBody(p.body.end) {
+			p.body.end++
+		}
+		peaks = append(peaks, p)
+	}
+	return peaks
+}
+
+// explainedAt is the level that a frame can reach with its speaker silent.
+func (ch *channel) explainedAt(frame int) scoring.Decibels {
+	explained := ch.background.floorAt(frame) + ripple
+	if ch.leak != nil {
+		return max(explained, ch.leak[frame])
+	}
+	return explained
+}
+
+// hills cuts levels at the bottom of every dip between syllables.
+func hills(levels []scoring.Decibels) []run {
+	var hills []run
+	start, extreme, rising := 0, 0, true
+	for frame, l := range levels {
+		switch change := l - levels[extreme]; {
+		case rising && change > 0, !rising && change < 0:
+			extreme = frame
+		case rising && change <= -syllableDip:
+			extreme, rising = frame, false
+		case !rising && change >= syllableDip:
+			hills = append(hills, run{start, extreme})
+			start, extreme, rising = extreme, frame, true
+		}
+	}
+	return append(hills, run{start, len(levels)})
+}

@@ -1,0 +1,149 @@
+package vad
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/dsp/fourier"
+
+	"crosstalk/internal/dsp"
+)
+
+const (
+	probeSize      = 192            // samples compared with themselves: 24 ms
+	shortestPeriod = bandRate / 450 // samples
+	longestPeriod  = bandRate / 60
+	excerptSize    = probeSize + longestPeriod + 1
+
+	// A voice repeats at least this well from one period to the next.
+	voicedPeriodicity = 0.7
+
+	spectrumSize = 256
+	toneWidth    = 2                             // bins on each side of a tone, under a Hann window
+	lowestTone   = 330 * spectrumSize / bandRate // dial tone starts at 350 Hz; a hummed "mm" lies below
+	tonePurity   = 0.97                          // of the energy, in at most two tones
+)
+
+// judgeByTimbre takes a closer look at every peak.
+func (e *Evidence) judgeByTimbre(ctx context.Context, band *band) error {
+	ear := newEar(band)
+	for _, s := range sides {
+		for i := range e.channels[s].peaks {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			if err := ear.judge(s, &e.channels[s].peaks[i]); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// ear holds the buffers for looking at short excerpts.
+type ear struct {
+	band     *band
+	fft      *fourier.FFT
+	hann     [spectrumSize]float64
+	windowed [spectrumSize]float64
+	spectrum [spectrumSize/2 + 1]complex128
+	powers   [spectrumSize/2 + 1]float64
+	products [longestPeriod + 2]float32
+}
+
+func newEar(band *band) *ear {
+	e := &ear{band: band, fft: fourier.NewFFT(spectrumSize)}
+	for i := range e.hann {
+		e.hann[i] = 0.5 - 0.5*math.Cos(2*math.Pi*float64(i)/spectrumSize)
+	}
+	return e
+}
+
+// judge sets a peak's timbre. It looks at up to three places in the body, and
+// stops at the first that is plainly a voice.
+func (e *ear) judge(s side, p *peak) error {
+	length := p.body.end - p.body.start
+	places := slices.Compact([]int{p.body.start + length/2, p.body.start + length/4, p.body.start + 3*length/4})
+	var firstTones tones
+	steady := true
+	for i, frame := range places {
+		samples, err := e.band.excerpt(s, int64(frame+1)*bandHop-excerptSize/2, excerptSize)
+		if err != nil {
+			return err
+		}
+		p.voicing = max(p.voicing, e.periodicity(samples))
+		if steady {
+			heard, pure := e.tones(samples[(excerptSize-spectrumSize)/2:])
+			if i == 0 {
+				firstTones = heard
+			}
+			steady = pure && heard.near(firstTones)
+		}
+		if !steady && p.voicing >= voicedPeriodicity {
+			p.timbre = voiced
+			return nil
+		}
+	}
+	if steady {
+		p.timbre = tone
+	}
+	return nil
+}
+
+// periodicity is how well samples match themselves one pitch period on, 0..1.
+// A change of level counts as a mismatch, which tells a ringing click from a voice.
+func (e *ear) periodicity(samples []float32) float32 {
+	dsp.Dots(e.products[:], samples, 1, samples[:probeSize])
+	energy := e.products[0]
+	shifted := energy
+	var best float32
+	crossed := false // a rumble matches itself at short lags without ever going out of phase
+	for lag := 1; lag <= longestPeriod; lag++ {
+		leaving, entering := samples[lag-1], samples[lag-1+probeSize]
+		shifted += entering*entering - leaving*leaving
+		crossed = crossed || e.products[lag] < 0
+		if crossed && lag >= shortestPeriod && energy+shifted > 0 {
+			best = max(best, 2*e.products[lag]/(energy+shifted))
+		}
+	}
+	return min(best, 1)
+}
+
+// tones are the frequencies of one or two sinusoids, in bins, lowest first.
+type tones [2]float64
+
+// near allows for measurement only: a voice's harmonics drift further than this.
+func (t tones) near(other tones) bool {
+	const drift = 0.1
+	return math.Abs(t[0]-other[0]) < drift && math.Abs(t[1]-other[1]) < drift
+}
+
+// tones reports whether samples are one or two pure tones, as DTMF, ringing and beeps are.
+func (e *ear) tones(samples []float32) (heard tones, pure bool) {
+	for i := range e.windowed {
+		e.windowed[i] = float64(samples[i]) * e.hann[i]
+	}
+	var total, tonal float64
+	for bin, c := range e.fft.Coefficients(e.spectrum[:], e.windowed[:]) {
+		e.powers[bin] = real(c)*real(c) + imag(c)*imag(c)
+		total += e.powers[bin]
+	}
+	for i := range heard {
+		top := slices.Index(e.powers[:], slices.Max(e.powers[:]))
+		var energy, moment float64
+		for bin := max(top-toneWidth, 0); bin <= min(top+toneWidth, len(e.powers)-1); bin++ {
+			energy, moment = energy+e.powers[bin], moment+e.powers[bin]*float64(bin)
+			e.powers[bin] = 0
+		}
+		if top < lowestTone {
+			return heard, false
+		}
+		heard[i], tonal = moment/energy, tonal+energy
+		if tonal > tonePurity*total {
+			slices.Sort(heard[:])
+			return heard, true
+		}
+	}
+	return heard, false
+}

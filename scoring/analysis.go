@@ -1,0 +1,67 @@
+package scoring
+
+import "time"
+
+// Analysis is what a detector heard in a call.
+type Analysis struct {
+	Duration time.Duration
+	// FrameRate is the number of level frames a second, and Frames their count.
+	// The plain method counts in frames.
+	FrameRate     float64
+	Frames        int
+	Caller, Agent Track
+}
+
+// Track is what was heard from one party.
+type Track struct {
+	Sounds []Sound // by start; those of one class do not overlap
+	// Level is the usual level of the party's syllables, or 0 if there are none.
+	Level Decibels
+}
+
+// Decibels is a level relative to full scale, or a difference between levels.
+type Decibels float32
+
+// Sound is one unbroken sound. Its times are whole milliseconds.
+type Sound struct {
+	Span
+	Class      SoundClass
+	Syllables  int     // 0 where they were not counted
+	Confidence float64 // in Class, 0..1
+}
+
+// SoundClass says what a detector took a sound for.
+type SoundClass uint8
+
+// The classes of sound.
+const (
+	VoiceSound SoundClass = iota
+	NoiseSound
+	EchoSound // the other party's voice
+)
+
+// Speech returns the spans in which the party speaks.
+func (t Track) Speech() []Span { return spansOf(t.sounds(VoiceSound)) }
+
+func (t Track) sounds(class SoundClass) []Sound {
+	return keep(t.Sounds, func(sound Sound) bool { return sound.Class == class })
+}
+
+func spansOf(sounds []Sound) spans {
+	all := make(spans, len(sounds))
+	for i, sound := range sounds {
+		all[i] = sound.Span
+	}
+	return all
+}
+
+// keep returns a new slice of the items that pass.
+func keep[S ~[]T, T any](items S, passes func(T) bool) S {
+	var kept S
+	for _, item := range items {
+		if passes(item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}

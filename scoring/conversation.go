@@ -1,0 +1,113 @@
+package scoring
+
+import "time"
+
+// conversation is a call's sounds, grouped into who had the floor when.
+type conversation struct {
+	Settings
+	analysis Analysis
+	verdicts []Verdict
+
+	utterances []utterance // the caller's
+	plain      plainMasks  // set for that method only
+
+	agentSpeech spans
+	// agentFloors is the agent's speech joined across its own pauses, without its backchannels.
+	agentFloors spans
+
+	// callerSpeech is everything the caller said, and turnSpeech the part of it
+	// that is no backchannel. Both follow the overlaps' labels once those are settled.
+	callerSpeech, turnSpeech spans
+}
+
+// utterance is a run of one party's sounds that is one thing said.
+type utterance struct {
+	Span
+	sounds     spans
+	syllables  int
+	confidence float64 // that of its surest sound
+}
+
+func newConversation(input Input, settings Settings) *conversation {
+	c := &conversation{Settings: settings, analysis: input.Analysis, verdicts: input.Verdicts}
+	callerVoice, agentVoice := c.voice(input.Analysis.Caller), c.voice(input.Analysis.Agent)
+	c.utterances = c.group(callerVoice)
+	c.callerSpeech, c.agentSpeech = spansOf(callerVoice), spansOf(agentVoice)
+	c.agentFloors = keep(c.agentSpeech.bridged(c.YieldQuiet), func(floor Span) bool { return !c.isAgentBackchannel(floor) })
+	if c.Method == Plain {
+		c.plain = newPlainMasks(input.Analysis, settings)
+	}
+	return c
+}
+
+// voice returns a track's speech. The plain mask takes every click for speech,
+// so there it must last as long as an onset.
+func (c *conversation) voice(track Track) []Sound {
+	return keep(track.sounds(VoiceSound), func(sound Sound) bool {
+		return c.Method != Plain || sound.Length() >= c.PlainOnset
+	})
+}
+
+// group joins sounds into utterances. Whoever has said more than a backchannel
+// holds the floor, and keeps it through pauses as long as the agent's.
+func (c *conversation) group(sounds []Sound) []utterance {
+	var utterances []utterance
+	for _, sound := range sounds {
+		if n := len(utterances); n == 0 || !c.continues(utterances[n-1], sound.Start) {
+			utterances = append(utterances, utterance{Span: sound.Span})
+		}
+		u := &utterances[len(utterances)-1]
+		u.End = sound.End
+		u.sounds = append(u.sounds, sound.Span)
+		u.syllables += sound.Syllables
+		u.confidence = max(u.confidence, sound.Confidence)
+	}
+	return utterances
+}
+
+func (c *conversation) continues(u utterance, next time.Duration) bool {
+	pause := next - u.End
+	return pause < c.UtteranceGap || (pause < c.YieldQuiet && !c.isBrief(u))
+}
+
+// isBrief reports whether an utterance is short enough to be a backchannel.
+func (c *conversation) isBrief(u utterance) bool {
+	return u.Length() < c.BackchannelLength && u.syllables <= c.BackchannelSyllables
+}
+
+// isAgentBackchannel reports whether the agent only acknowledged: it was brief,
+// and the caller, who was talking, carried on.
+func (c *conversation) isAgentBackchannel(floor Span) bool {
+	before, spoke := c.callerSpeech.startingBefore(floor.Start).last()
+	if !spoke || floor.Length() >= c.BackchannelLength {
+		return false
+	}
+	after, carriesOn := c.callerSpeech.endingAfter(floor.End).first()
+	return carriesOn && floor.Start-before.End <= c.ResumeWindow && after.Start-floor.End <= c.ResumeWindow
+}
+
+// agentFloorAt returns the floor that the agent holds at t, if any.
+func (c *conversation) agentFloorAt(t time.Duration) (Span, bool) {
+	floor, ok := c.agentFloors.endingAfter(t - c.FloorHold).first()
+	return floor, ok && floor.Start <= t
+}
+
+// settleCallerSpeech applies the overlaps' labels to what counts as the caller's speech.
+func (c *conversation) settleCallerSpeech(overlaps []Event) {
+	var spoken, unspoken, backchannels []Span
+	for i := range overlaps {
+		event := &overlaps[i]
+		extent := Span{min(event.At, event.Origin.At), event.Overlap.CallerEnd}
+		switch {
+		case event.Label.isSpeech() && event.Source == FromReviewer:
+			spoken = append(spoken, c.soundsOf(event)...)
+		case event.Source == FromReviewer && (event.Undetected || event.Proposed.isSpeech()):
+			unspoken = append(unspoken, extent)
+		}
+		if event.Label == Backchannel {
+			backchannels = append(backchannels, extent)
+		}
+	}
+	c.callerSpeech = union(c.callerSpeech.without(union(unspoken)), spoken)
+	c.turnSpeech = c.callerSpeech.without(union(backchannels))
+}

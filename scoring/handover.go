@@ -1,0 +1,145 @@
+package scoring
+
+import (
+	"slices"
+	"time"
+)
+
+// handovers finds, labels and measures the call's handovers.
+func (c *conversation) handovers(overlaps []Event) []Event {
+	finder := handoverFinder{
+		conversation: c,
+		noises:       spansOf(c.analysis.Caller.sounds(NoiseSound)),
+		phrases:      c.turnSpeech.bridged(c.UtteranceGap),
+	}
+	var collisions, acknowledgements []Span
+	for i := range overlaps {
+		event := &overlaps[i]
+		extent := Span{event.At, event.Overlap.CallerEnd}
+		if event.Label == Collision {
+			collisions = append(collisions, extent)
+		}
+		// Brevity alone does not show that a word said just after a pause only acknowledged.
+		if event.Label == Backchannel && event.Source != FromAudio {
+			acknowledgements = append(acknowledgements, extent)
+		}
+	}
+	finder.collisions = union(collisions)
+	finder.resumptions = c.callerSpeech.without(union(acknowledgements))
+
+	var events []Event
+	for _, floor := range c.agentFloors {
+		if event, ok := finder.propose(floor.Start); ok {
+			events = append(events, event)
+		}
+	}
+	events = c.reviewed(Handover, events)
+	for i := range events {
+		finder.measure(&events[i])
+	}
+	return events
+}
+
+// handoverFinder holds the views of the caller's side that handovers are judged by.
+type handoverFinder struct {
+	*conversation
+	phrases     spans // turnSpeech, joined across short pauses
+	resumptions spans // the speech that would show that a turn was not over
+	collisions  spans
+	noises      spans
+}
+
+// unanswered returns the parts of sounds that an agent starting at reply has not
+// responded to before: neither by replying nor by talking through them.
+func (f handoverFinder) unanswered(sounds spans, reply time.Duration) spans {
+	sounds = sounds.startingBefore(reply)
+	if previous, ok := f.agentFloors.startingBefore(reply - attachWindow).last(); ok {
+		return sounds.endingAfter(max(previous.Start+f.EarlyTolerance, previous.End-f.YieldGrace-time.Nanosecond))
+	}
+	return sounds
+}
+
+func (f handoverFinder) propose(reply time.Duration) (Event, bool) {
+	speech := f.unanswered(f.turnSpeech, reply)
+	collision, collided := f.collisions.startingFrom(reply - f.CollisionWindow).startingBefore(reply + f.CollisionWindow + 1).first()
+	if collided {
+		speech = speech.startingBefore(collision.Start)
+	}
+	last, spoke := speech.last()
+	if !spoke {
+		return f.proposeNoise(reply)
+	}
+	if collided && collision.Start-last.End <= f.ResumeWindow {
+		return Event{}, false // the caller went on just as the agent began: no end, and nobody's fault
+	}
+
+	origin := Origin{Kind: Handover, At: last.End, Reply: reply}
+	if overrun := last.End - reply; overrun > f.EarlyTolerance {
+		phrase, _ := f.phrases.endingAfter(reply).first()
+		origin.At = phrase.End
+		return proposal(origin, MidTurn, clearance(phrase.End-reply-f.EarlyTolerance, f.BackchannelLength)), true
+	}
+	next, resumes := f.resumptions.startingFrom(last.End).first()
+	pause := next.Start - last.End
+	switch {
+	case !resumes:
+		return proposal(origin, TurnEnd, clearance(reply-last.End+f.EarlyTolerance, f.ResumeWindow)), true
+	case pause <= f.ResumeWindow:
+		return proposal(origin, MidTurn, clearance(pause-f.ResumeWindow, f.ResumeWindow)), true
+	}
+	return proposal(origin, TurnEnd, clearance(min(pause-f.ResumeWindow, reply-last.End+f.EarlyTolerance), f.ResumeWindow)), true
+}
+
+// proposeNoise covers an agent that seems to answer a sound which the detector
+// did not take for speech.
+func (f handoverFinder) proposeNoise(reply time.Duration) (Event, bool) {
+	previous, spokeBefore := f.agentFloors.startingBefore(reply).last()
+	noise, ok := f.noises.startingFrom(previous.End).startingBefore(reply).last()
+	if !spokeBefore || !ok || reply-noise.End > f.ReplyWindow {
+		return Event{}, false
+	}
+	return proposal(Origin{Kind: Handover, At: noise.End, Reply: reply}, Noise, clearance(reply-noise.End, f.ReplyWindow)), true
+}
+
+func (f handoverFinder) measure(event *Event) {
+	reply := event.Origin.Reply
+	signals := &HandoverSignals{Reply: reply, Latency: reply - event.At, PlacedBy: ByMask}
+	if event.Undetected || event.At != event.Origin.At {
+		signals.PlacedBy = ByReviewer
+	}
+
+	speech := f.unanswered(f.turnSpeech, reply).startingBefore(event.At)
+	if len(speech) == 0 {
+		speech = f.unanswered(f.noises, reply).startingBefore(event.At)
+	}
+	signals.Speech, signals.Phrase = Span{event.At, event.At}, event.At
+	if phrase, ok := speech.bridged(f.UtteranceGap).last(); ok {
+		signals.Speech.Start, signals.Phrase = speech[0].Start, phrase.Start
+	}
+
+	signals.SpokeOn = Span{reply, max(reply, event.At)}
+	following := f.resumptions.endingAfter(max(reply, event.At))
+	// A reviewer can hear a cut-off in a pause of any length.
+	if next, ok := following.first(); ok && event.Label == MidTurn && next.Start-max(reply, event.At) <= f.ResumeWindow {
+		signals.SpokeOn.End = f.utteranceEnd(max(next.Start, reply))
+		if event.At <= reply {
+			signals.SpokeOn.Start = max(next.Start, reply)
+		}
+	}
+	event.Handover = signals
+}
+
+// withoutResumptions drops the overlaps that are only a cut-off caller going on:
+// one tangle of both voices is one event.
+func withoutResumptions(overlaps, handovers []Event) []Event {
+	var resumed []Span
+	for i := range handovers {
+		if handovers[i].Label == MidTurn {
+			resumed = append(resumed, handovers[i].Handover.SpokeOn)
+		}
+	}
+	tangles := union(resumed)
+	return slices.DeleteFunc(overlaps, func(event Event) bool {
+		return len(event.Verdicts) == 0 && len(tangles.touching(Span{event.At, event.At + 1})) > 0
+	})
+}

@@ -1,0 +1,51 @@
+// Package scoring turns what was heard in a call into events, grades them, and
+// sums them up. It is pure: no files, terminal or sound.
+//
+// [Score] works in steps, each of which sees the labels settled before it:
+//
+//	overlaps   the caller starts while the agent has the floor
+//	handovers  the agent takes the floor from the caller
+//	silences   nobody speaks
+//	turns      each caller turn gets one outcome
+//
+// So relabelling a barge-in as a backchannel also removes the handover that
+// followed it. docs/method.md states the rules in full.
+package scoring
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Input is all that is known about one call.
+type Input struct {
+	Analysis Analysis
+	// Verdicts are the reviewers' standing verdicts, oldest first.
+	Verdicts []Verdict
+}
+
+// Result is one call, scored.
+type Result struct {
+	Events []Event // in time order
+	Turns  []Turn
+}
+
+// Score finds and grades every event of a call. It does not modify input.
+func Score(input Input, settings Settings) Result {
+	c := newConversation(input, settings)
+	overlaps := c.overlaps()
+	c.settleCallerSpeech(overlaps)
+	handovers := c.handovers(overlaps)
+	if settings.Method != Plain {
+		overlaps = withoutResumptions(overlaps, handovers)
+	}
+	silences := c.silences(overlaps, handovers)
+	turns := c.turns(handovers, silences)
+
+	events := slices.Concat(overlaps, handovers, silences)
+	for i := range events {
+		events[i].Grade = grade(&events[i], settings)
+	}
+	slices.SortStableFunc(events, func(a, b Event) int { return cmp.Compare(a.At, b.At) })
+	return Result{Events: events, Turns: turns}
+}

@@ -1,0 +1,82 @@
+package scoring
+
+import "time"
+
+// Method names a way of finding speech and overlaps.
+type Method string
+
+// The methods.
+const (
+	Adaptive Method = "adaptive"
+	Plain    Method = "plain"
+	Neural   Method = "neural"
+)
+
+// Settings are the thresholds that scoring applies. Start from [DefaultSettings].
+// docs/settings.md describes each under its name in crosstalk.toml.
+type Settings struct {
+	Method Method
+
+	// The plain method.
+	PlainOnset time.Duration // caller speech that makes an onset
+	PlainQuiet time.Duration // agent quiet that makes a stop
+
+	// Overlaps.
+	FloorHold            time.Duration // the agent has the floor this long past its speech
+	YieldQuiet           time.Duration // a pause this long gives the floor up
+	YieldGrace           time.Duration // a yield begins at most this long after the caller ends
+	UtteranceGap         time.Duration // a shorter pause never ends an utterance
+	BackchannelLength    time.Duration // a backchannel is shorter than this
+	BackchannelSyllables int           // and has no more syllables than this
+	CollisionWindow      time.Duration // starts this close together are nobody's fault
+
+	// Handovers and turns.
+	ResumeWindow   time.Duration // caller speech this soon after an end means it was none
+	EarlyTolerance time.Duration // starting this much before the end is not premature
+	ReplyWindow    time.Duration // the agent's reply is late after this
+
+	// Silences.
+	SilenceLength time.Duration // the shortest that is an event
+	GoodbyeLength time.Duration // last words shorter than this are owed no answer
+
+	// Severities: a problem is a warning or a failure when its cost is over these.
+	YieldWarn     time.Duration
+	YieldFail     time.Duration
+	OverlapFail   time.Duration
+	FalseStopFail time.Duration
+	ReplyFail     time.Duration
+	DeadAirFail   time.Duration
+}
+
+// DefaultSettings returns the settings that apply unless a user says otherwise.
+func DefaultSettings() Settings {
+	const ms = time.Millisecond
+	return Settings{
+		Method: Adaptive,
+
+		PlainOnset: 150 * ms,
+		PlainQuiet: 200 * ms,
+
+		FloorHold:            300 * ms,
+		YieldQuiet:           1000 * ms,
+		YieldGrace:           500 * ms,
+		UtteranceGap:         500 * ms,
+		BackchannelLength:    600 * ms,
+		BackchannelSyllables: 2,
+		CollisionWindow:      250 * ms,
+
+		ResumeWindow:   1300 * ms,
+		EarlyTolerance: 200 * ms,
+		ReplyWindow:    2000 * ms,
+
+		SilenceLength: 5 * time.Second,
+		GoodbyeLength: 1500 * ms,
+
+		YieldWarn:     500 * ms,
+		YieldFail:     time.Second,
+		OverlapFail:   time.Second,
+		FalseStopFail: 3 * time.Second,
+		ReplyFail:     4 * time.Second,
+		DeadAirFail:   10 * time.Second,
+	}
+}
