@@ -25,8 +25,11 @@ type Decibels float32
 // Sound is one unbroken sound. Its times are whole milliseconds.
 type Sound struct {
 	Span
-	Class      SoundClass
-	Syllables  int     // 0 where they were not counted
+	Class SoundClass
+	// Core runs from the first full syllable to the last, leaving out breath, lip
+	// noise and fading. It is empty, and Syllables is 0, where none were found.
+	Core       Span
+	Syllables  int
 	Confidence float64 // in Class, 0..1
 }
 

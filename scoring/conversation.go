@@ -24,8 +24,16 @@ type conversation struct {
 type utterance struct {
 	Span
 	sounds     spans
+	core       Span
 	syllables  int
 	confidence float64 // that of its surest sound
+}
+
+func (u utterance) spokenLength() time.Duration {
+	if u.syllables == 0 {
+		return u.Length()
+	}
+	return u.core.Length()
 }
 
 func newConversation(input Input, settings Settings) *conversation {
@@ -59,7 +67,12 @@ func (c *conversation) group(sounds []Sound) []utterance {
 		u := &utterances[len(utterances)-1]
 		u.End = sound.End
 		u.sounds = append(u.sounds, sound.Span)
-		u.syllables += sound.Syllables
+		if sound.Syllables > 0 {
+			if u.syllables == 0 {
+				u.core.Start = sound.Core.Start
+			}
+			u.core.End, u.syllables = sound.Core.End, u.syllables+sound.Syllables
+		}
 		u.confidence = max(u.confidence, sound.Confidence)
 	}
 	return utterances
@@ -72,7 +85,7 @@ func (c *conversation) continues(u utterance, next time.Duration) bool {
 
 // isBrief reports whether an utterance is short enough to be a backchannel.
 func (c *conversation) isBrief(u utterance) bool {
-	return u.Length() < c.BackchannelLength && u.syllables <= c.BackchannelSyllables
+	return u.spokenLength() < c.BackchannelLength && u.syllables <= c.BackchannelSyllables
 }
 
 // isAgentBackchannel reports whether the agent only acknowledged: it was brief,

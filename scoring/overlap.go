@@ -35,7 +35,7 @@ func (c *conversation) spokenOverlaps() []Event {
 	for _, u := range c.utterances {
 		floor, held := c.agentFloorAt(u.Start)
 		brief := c.isBrief(u)
-		confidence := u.confidence * clearance(u.Length()-c.BackchannelLength, c.BackchannelLength)
+		confidence := u.confidence * clearance(u.spokenLength()-c.BackchannelLength, c.BackchannelLength)
 		switch offset, collides := c.collision(u); {
 		case collides:
 			events = append(events, overlapProposal(u.Span, Collision, u.confidence*clearance(offset.Abs()-c.CollisionWindow, c.CollisionWindow)))

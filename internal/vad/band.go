@@ -10,7 +10,7 @@ import (
 const (
 	bandRate   = 8000 // Hz: the telephone band, which every recording has
 	bandHop    = bandRate / 100
-	humCutoff  = 150 // Hz: over mains hum and breath rumble, under the pitch or second harmonic of any voice
+	humCutoff  = 100 // Hz: over mains hum and breath rumble, under the pitch or second harmonic of any voice
 	warmUpSize = 2 * bandHop
 )
 

@@ -19,12 +19,12 @@ const (
 	lessonFrames = 16 // of echo alone, read in one piece
 	lessonSize   = lessonFrames * bandHop
 	maxLessons   = 24
-	minLessons   = 3
+	minLessons   = 2
 
 	// Subtracting an echo is worth a second pass if it removes this much.
 	usefulRemoval scoring.Decibels = 6
 	// Sounds that the fit did not meet cancel less well, so no more is relied on.
-	trustedRemoval scoring.Decibels = 30
+	trustedRemoval scoring.Decibels = 40
 )
 
 // echoPath is a linear echo: sample n of it is the dot product of taps with the
@@ -36,14 +36,23 @@ const (
 type echoPath struct {
 	delay   int
 	taps    []float32
-	removes scoring.Decibels
+	residue leak // what subtracting it may leave
 }
 
 // lesson is a piece of the target side that holds only echo, and the source
 // around the time it came from.
 type lesson struct{ target, source []float32 }
 
-// fitEcho returns the path of the leak into side s, or nil if none fits.
+// findEcho returns the path of the first leak into side s that is linear, or nil.
+func findEcho(band *band, levels [2][]scoring.Decibels, s side, leaks []leak) (*echoPath, error) {
+	for _, l := range leaks {
+		if path, err := fitEcho(band, levels, s, l); path != nil || err != nil {
+			return path, err
+		}
+	}
+	return nil, nil
+}
+
 func fitEcho(band *band, levels [2][]scoring.Decibels, s side, l leak) (*echoPath, error) {
 	const margin = searchReach + echoTaps // of source on each side of a lesson
 	var lessons []lesson
@@ -74,7 +83,8 @@ func fitEcho(band *band, levels [2][]scoring.Decibels, s side, l leak) (*echoPat
 	if removes < usefulRemoval {
 		return nil, nil
 	}
-	return &echoPath{delay: l.delay*bandHop + margin - offset, taps: taps, removes: min(removes, trustedRemoval)}, nil
+	l.gain -= min(removes, trustedRemoval)
+	return &echoPath{delay: l.delay*bandHop + margin - offset, taps: taps, residue: l}, nil
 }
 
 // lessonStarts picks pieces, spread over the call, in which the source is loud

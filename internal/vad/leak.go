@@ -1,6 +1,7 @@
 package vad
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -11,16 +12,14 @@ import (
 
 const (
 	maxLeakDelay = 55 // frames: line echo comes up to 500 ms late
+	bleedDelays  = 3  // frames: sound crosses a room in less
 
 	// A source is loud, and so shows its leak, within this of its usual level.
 	loudRange scoring.Decibels = 10
 	// Leak is looked for in how levels rise and fall over this many frames. Who
 	// talks when is slower than that, and would only confuse the comparison.
 	slopeFrames = 3
-	// Unrelated speech correlates by chance at about this over the root of the
-	// number of frames compared.
-	chanceCorrelation = 7
-	weakestLeak       = 0.15 // correlation
+	weakestLeak = 0.12 // correlation
 
 	// Leak varies with the sound, so this much over its usual gain is still leak.
 	leakMargin scoring.Decibels = 9
@@ -30,64 +29,75 @@ const (
 
 // leak is one side's voice appearing on the other: acoustic bleed or line echo.
 type leak struct {
-	delay int // frames
-	gain  scoring.Decibels
+	delay    int // frames
+	gain     scoring.Decibels
+	likeness float64 // how closely the one follows the other, 0..1
+	// sure is false for a hunch, which is only worth testing on the waveforms.
+	sure bool
 }
 
-// findLeaks returns the leak into each side, or nil where there is none.
-func findLeaks(levels [2][]scoring.Decibels) (leaks [2]*leak) {
-	for _, s := range sides {
-		leaks[s] = findLeak(levels[s.other()], levels[s])
-	}
-	// With one voice on both channels, each seems to follow the other. A real
-	// round trip loses level; otherwise the weaker side is the copy.
-	if a, b := leaks[caller], leaks[agent]; a != nil && b != nil && a.gain+b.gain > -loudRange {
-		if a.gain < b.gain {
-			leaks[agent] = nil
-		} else {
-			leaks[caller] = nil
+// findLeaks looks for bleed into side s, which is immediate, and for one later
+// echo. It returns the likelier first.
+func findLeaks(levels [2][]scoring.Decibels, s side) []leak {
+	source, target := levels[s.other()], levels[s]
+	sourceUsual, targetUsual := usualLevel(source), usualLevel(target)
+	likeness, compared := slopeCorrelation(source, target, sourceUsual-loudRange)
+	var leaks []leak
+	for _, delays := range []run{{0, bleedDelays}, {bleedDelays, maxLeakDelay + 1}} {
+		candidates := likeness[delays.start:delays.end]
+		best := slices.Max(candidates)
+		delay := delays.start + slices.Index(candidates, best)
+		if best <= weakestLeak || (delay == bleedDelays && best < likeness[delay-1]) {
+			continue
 		}
+		gain, ok := leakGain(source, target[min(delay, len(target)):], sourceUsual-loudRange)
+		under := targetUsual - (sourceUsual + gain)
+		// A leak is weaker than its source, or, where the legs' gains differ, than
+		// the target's own voice. Otherwise it is the source that is the copy.
+		if !ok || (gain > -loudRange && under < loudRange) || under > peakRange {
+			continue
+		}
+		// The more delays are tried, the better the best does by chance.
+		chance := slopeFrames * math.Sqrt(2*math.Log(float64(len(candidates)))/compared)
+		// Masking what is far under the target's voice costs little if it is a mistake.
+		harmless := delay < bleedDelays && under > 2*leakMargin
+		leaks = append(leaks, leak{delay: delay, gain: gain, likeness: best, sure: best > chance || harmless})
 	}
+	slices.SortFunc(leaks, func(a, b leak) int { return cmp.Compare(b.likeness, a.likeness) })
 	return leaks
 }
 
-func findLeak(source, target []scoring.Decibels) *leak {
-	usual := usualLevel(source)
-	delay, found := leakDelay(source, target, usual)
-	if !found {
-		return nil
-	}
+// leakGain compares aligned levels wherever the source is loud.
+func leakGain(source, target []scoring.Decibels, loud scoring.Decibels) (scoring.Decibels, bool) {
 	var gains []scoring.Decibels
-	for frame, l := range source[:max(len(source)-delay, 0)] {
-		if l > usual-loudRange {
-			gains = append(gains, target[frame+delay]-l)
+	for frame, l := range target {
+		if source[frame] > loud {
+			gains = append(gains, l-source[frame])
 		}
 	}
 	if len(gains) == 0 {
-		return nil
+		return 0, false
 	}
 	slices.Sort(gains)
 	// Under the median, because the target's own speech raises some of these.
-	gain := scoring.Decibels(stats.Quantile(gains, 0.4))
-	if gain > loudRange {
-		return nil // the source is the copy
-	}
-	return &leak{delay, gain}
+	return scoring.Decibels(stats.Quantile(gains, 0.4)), true
 }
 
-// leakDelay finds the delay at which target best follows source's rises and falls.
-func leakDelay(source, target []scoring.Decibels, usual scoring.Decibels) (delay int, found bool) {
+// slopeCorrelation is how well target follows the rises and falls of a loud
+// source at each delay, and the number of frames that this rests on.
+func slopeCorrelation(source, target []scoring.Decibels, loud scoring.Decibels) (likeness [maxLeakDelay + 1]float64, compared float64) {
 	const block = 64 * dsp.Lanes
-	var products [maxLeakDelay + 1]float64
-	var sourceEnergy, targetEnergy, compared float64
-	var sourceSlopes, active [block]float32
-	var targetSlopes, targetSquares [block + maxLeakDelay]float32
-	var dots [maxLeakDelay + 1]float32
-	var energies [maxLeakDelay + 1]float64
+	var (
+		sourceSlopes, active        [block]float32
+		targetSlopes, targetSquares [block + maxLeakDelay]float32
+		dots                        [len(likeness)]float32
+		targetEnergy                [len(likeness)]float64
+		sourceEnergy                float64
+	)
 	for start := 0; start < len(source); start += block {
 		for i := range sourceSlopes {
 			sourceSlopes[i], active[i] = 0, 0
-			if frame := start + i; frame >= slopeFrames && frame < len(source) && max(source[frame], source[frame-slopeFrames]) > usual-loudRange {
+			if frame := start + i; frame >= slopeFrames && frame < len(source) && max(source[frame], source[frame-slopeFrames]) > loud {
 				sourceSlopes[i], active[i] = slope(source, frame), 1
 				compared++
 			}
@@ -98,14 +108,16 @@ func leakDelay(source, target []scoring.Decibels, usual scoring.Decibels) (delay
 		}
 		sourceEnergy += dsp.Energy(sourceSlopes[:])
 		dsp.Dots(dots[:], targetSlopes[:], 1, sourceSlopes[:])
-		accumulate(products[:], dots[:])
+		accumulate(likeness[:], dots[:])
 		dsp.Dots(dots[:], targetSquares[:], 1, active[:])
-		accumulate(energies[:], dots[:])
+		accumulate(targetEnergy[:], dots[:])
 	}
-	delay = slices.Index(products[:], slices.Max(products[:]))
-	targetEnergy = energies[delay]
-	correlation := products[delay] / math.Sqrt(sourceEnergy*targetEnergy) // NaN for a silent side, which fails below
-	return delay, correlation > max(weakestLeak, chanceCorrelation/math.Sqrt(compared))
+	for delay, energy := range targetEnergy {
+		if energy*sourceEnergy > 0 {
+			likeness[delay] /= math.Sqrt(energy * sourceEnergy)
+		}
+	}
+	return likeness, max(compared, 1)
 }
 
 // slope is the change in level up to frame. It is capped, so that a gate

@@ -88,6 +88,17 @@ func firstSound(ctx context.Context, source Source) (int, error) {
 // run is the frames from start up to but not including end.
 type run struct{ start, end int }
 
+// cover returns the shortest run that holds both. An empty run holds nothing.
+func (r run) cover(other run) run {
+	switch {
+	case r.start == r.end:
+		return other
+	case other.start == other.end:
+		return r
+	}
+	return run{min(r.start, other.start), max(r.end, other.end)}
+}
+
 // runsWhere returns the runs of frames in within that pass.
 func runsWhere(within run, passes func(frame int) bool) []run {
 	var runs []run

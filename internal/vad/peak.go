@@ -15,21 +15,18 @@ const (
 	peakRange scoring.Decibels = 40
 )
 
-// timbre is what a peak sounds like.
-type timbre uint8
-
+// Degrees of voicing.
 const (
-	unvoiced timbre = iota
-	voiced
-	tone
+	roughVoicing = 0.5 // more than noise reaches by chance
+	clearVoicing = 0.7
 )
 
 // peak is a rise and fall in level: a syllable, or something as long.
 type peak struct {
-	top    int // frame
-	body   run
-	level  scoring.Decibels
-	timbre timbre
+	top   int // frame
+	body  run
+	level scoring.Decibels
+	tonal bool // DTMF, ringing or a beep
 	// voicing is the evidence for a voice, 0..1: periodicity, or the model's probability.
 	voicing float32
 }

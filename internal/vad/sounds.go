@@ -10,16 +10,19 @@ import (
 const (
 	// Speech ends where it falls this far under the speaker's usual level.
 	speechRange scoring.Decibels = 35
-	// Whatever the background, what comes this close to the usual level is speech.
+	// Whatever the ambience, a voice this close to the usual level is the speaker's.
 	alwaysSpeech scoring.Decibels = 9
+	// The soft syllables of a phrase lie up to this much under its loud ones.
+	softSyllable scoring.Decibels = 12
+	// Echo suppressors turn the caller down while the agent speaks, and a
+	// platform's gate turns them down by as much again.
+	ducking scoring.Decibels = 9
 	// A floor this low means that the platform gates the microphone.
 	gatedFloor scoring.Decibels = -100
-	// A gate that ducks the caller leaves their voice this much further down.
-	ducking scoring.Decibels = 12
 
-	consonantFrames = 20 // speech reaches this far from a voiced syllable
+	consonantFrames = 20 // speech reaches this far from a syllable
 	closureFrames   = 8  // across silences no longer than a stop consonant's
-	fragmentFrames  = 20 // or than the holes that a gate leaves in a word
+	phraseFrames    = 25 // syllables this close together are one phrase
 )
 
 // gate decides what is speech on one channel.
@@ -29,13 +32,18 @@ type gate struct {
 	clock clock
 	side  side
 	usual scoring.Decibels // of the speaker's voiced syllables
+	// other is the other side's levels, which count as its speech above otherLoud.
+	other     []scoring.Decibels
+	otherLoud scoring.Decibels
 }
 
 func (e *Evidence) newGate(s side, settings Settings) gate {
 	g := gate{channel: &e.channels[s], Settings: settings, clock: e.clock, side: s}
+	g.other = e.channels[s.other()].levels
+	g.otherLoud = usualLevel(g.other) - loudRange
 	var syllables []scoring.Decibels
 	for _, p := range g.peaks {
-		if p.timbre == voiced && p.level > g.background.floorAt(p.top)+g.Margin {
+		if !p.tonal && p.voicing >= roughVoicing && p.level > g.background.floorAt(p.top)+g.Margin {
 			for range p.body.end - p.body.start {
 				syllables = append(syllables, p.level)
 			}
@@ -57,18 +65,42 @@ func (g gate) edge(frame int) scoring.Decibels {
 	return edge
 }
 
-// bar is the level that a voiced peak must pass to be the speaker's.
+// bar is the level that a phrase must pass somewhere to be the speaker's.
 func (g gate) bar(frame int) scoring.Decibels {
 	floor, faint := g.background.floorAt(frame), g.usual-g.Faint
-	if g.side == caller && floor < gatedFloor {
+	if g.side == caller && slices.Max(g.other[max(frame-phraseFrames, 0):min(frame+phraseFrames, len(g.other))]) > g.otherLoud {
 		faint -= ducking
+		if floor < gatedFloor {
+			faint -= ducking
+		}
 	}
 	return max(floor+g.Margin, faint, min(g.background.ambienceAt(frame)+g.Margin, g.usual-alwaysSpeech))
+}
+
+// lowBar is the level that the phrase's other syllables must pass.
+func (g gate) lowBar(frame int) scoring.Decibels {
+	ambience := min(g.background.ambienceAt(frame)+g.Margin/2, g.usual-softSyllable)
+	return max(g.edge(frame), g.bar(frame)-softSyllable, ambience)
+}
+
+// proves reports whether a peak shows on its own that the speaker spoke.
+func (g gate) proves(p peak) bool {
+	needed := float32(clearVoicing)
+	if p.level > g.usual-alwaysSpeech {
+		needed = roughVoicing // creaky or gliding, but too loud to be anything else
+	}
+	return !p.tonal && p.voicing >= needed && p.level > g.bar(p.top)
+}
+
+// belongs reports whether a peak is speech if it is in a phrase with one that proves it.
+func (g gate) belongs(p peak) bool {
+	return !p.tonal && p.voicing >= roughVoicing && p.level > g.lowBar(p.top)
 }
 
 // stretch is a sound in frames.
 type stretch struct {
 	run
+	core       run // from the first full syllable to the last; empty if it has none
 	syllables  int
 	confidence float64
 }
@@ -78,9 +110,9 @@ func (g gate) track() scoring.Track {
 	taken := make([]bool, len(g.levels))
 	add := func(class scoring.SoundClass, sounds []stretch) {
 		for _, s := range sounds {
-			// A frame lasts two hops, so a sound first shows in the frame before its own.
-			span := scoring.Span{Start: g.clock.time(s.start + 1), End: g.clock.time(max(s.end, s.start+2))}
-			track.Sounds = append(track.Sounds, scoring.Sound{Span: span, Class: class, Syllables: s.syllables, Confidence: s.confidence})
+			track.Sounds = append(track.Sounds, scoring.Sound{
+				Span: g.clock.span(s.run), Core: g.clock.span(s.core), Class: class, Syllables: s.syllables, Confidence: s.confidence,
+			})
 			for frame := s.start; frame < s.end; frame++ {
 				taken[frame] = true
 			}
@@ -95,20 +127,35 @@ func (g gate) track() scoring.Track {
 	return track
 }
 
-// speech grows each of the speaker's syllables outward over its consonants.
+// speech grows each syllable outward over its consonants, and keeps the phrases
+// that hold a syllable which is surely the speaker's.
 func (g gate) speech() []stretch {
-	var speech []stretch
+	var words, phrases []stretch
 	for _, p := range g.peaks {
-		clears := p.level - g.bar(p.top)
-		if p.timbre != voiced || clears <= 0 {
+		if !g.belongs(p) && !g.proves(p) {
 			continue
 		}
 		body := g.trimmed(p)
-		grown := run{g.reach(body.start, -1), g.reach(body.end-1, +1) + 1}
-		confidence := 0.5 + 0.5*min(float64(clears/g.Margin), 1)*float64(p.voicing)
-		speech = join(speech, stretch{grown, 1, confidence}, closureFrames)
+		syllable := stretch{run: run{g.reach(body.start, -1), g.reach(body.end-1, +1) + 1}}
+		if p.level > g.bar(p.top) {
+			syllable.core, syllable.syllables = body, 1
+		}
+		if g.proves(p) {
+			syllable.confidence = 0.5 + 0.5*min(float64((p.level-g.bar(p.top))/g.Margin), 1)*float64(p.voicing)
+		}
+		words, phrases = join(words, syllable, closureFrames), join(phrases, syllable, phraseFrames)
 	}
-	return slices.DeleteFunc(speech, func(s stretch) bool { return s.end-s.start < frames(g.Onset) })
+	var speech []stretch
+	for _, word := range words {
+		for phrases[0].end < word.end {
+			phrases = phrases[1:]
+		}
+		if phrase := phrases[0]; phrase.confidence > 0 && phrase.end-phrase.start >= frames(g.Onset) {
+			word.confidence = phrase.confidence
+			speech = append(speech, word)
+		}
+	}
+	return speech
 }
 
 // trimmed is the part of a peak's body that is over the edge.
@@ -127,11 +174,7 @@ func (g gate) trimmed(p peak) run {
 func (g gate) reach(from, direction int) int {
 	last := from
 	for frame := from + direction; frame >= 0 && frame < len(g.levels); frame += direction {
-		gap := closureFrames
-		if g.side == caller && g.background.floorAt(frame) < gatedFloor {
-			gap = fragmentFrames
-		}
-		if (frame-from)*direction > consonantFrames || (frame-last)*direction > gap {
+		if (frame-from)*direction > consonantFrames || (frame-last)*direction > closureFrames {
 			break
 		}
 		if g.levels[frame] > g.edge(frame) {
@@ -147,7 +190,7 @@ func join(stretches []stretch, next stretch, gap int) []stretch {
 		last := stretches[len(stretches)-1]
 		stretches = stretches[:len(stretches)-1]
 		next = stretch{
-			run{min(last.start, next.start), max(last.end, next.end)},
+			last.cover(next.run), last.core.cover(next.core),
 			last.syllables + next.syllables, max(last.confidence, next.confidence),
 		}
 	}
@@ -179,7 +222,7 @@ func (g gate) echoes(taken []bool) []stretch {
 			if g.uncleaned != nil {
 				confidence = 1
 			}
-			echoes = append(echoes, stretch{run: r, syllables: 1, confidence: confidence})
+			echoes = append(echoes, stretch{run: r, confidence: confidence})
 		}
 	}
 	return echoes
@@ -193,10 +236,10 @@ func (g gate) noises(taken []bool) []stretch {
 			continue
 		}
 		confidence := 1 - float64(p.voicing)/2
-		if p.timbre == tone {
+		if p.tonal {
 			confidence = 1
 		}
-		noises = join(noises, stretch{p.body, 1, confidence}, 0)
+		noises = join(noises, stretch{run: p.body, confidence: confidence}, 0)
 	}
 	return noises
 }

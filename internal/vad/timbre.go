@@ -16,9 +16,6 @@ const (
 	longestPeriod  = bandRate / 60
 	excerptSize    = probeSize + longestPeriod + 1
 
-	// A voice repeats at least this well from one period to the next.
-	voicedPeriodicity = 0.7
-
 	spectrumSize = 256
 	toneWidth    = 2                             // bins on each side of a tone, under a Hann window
 	lowestTone   = 330 * spectrumSize / bandRate // dial tone starts at 350 Hz; a hummed "mm" lies below
@@ -60,7 +57,7 @@ func newEar(band *band) *ear {
 	return e
 }
 
-// judge sets a peak's timbre. It looks at up to three places in the body, and
+// judge sets a peak's voicing and whether it is tonal. It looks at up to three places in the body, and
 // stops at the first that is plainly a voice.
 func (e *ear) judge(s side, p *peak) error {
 	length := p.body.end - p.body.start
@@ -80,14 +77,11 @@ func (e *ear) judge(s side, p *peak) error {
 			}
 			steady = pure && heard.near(firstTones)
 		}
-		if !steady && p.voicing >= voicedPeriodicity {
-			p.timbre = voiced
+		if !steady && p.voicing >= clearVoicing {
 			return nil
 		}
 	}
-	if steady {
-		p.timbre = tone
-	}
+	p.tonal = steady
 	return nil
 }
 

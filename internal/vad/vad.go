@@ -44,7 +44,7 @@ type Settings struct {
 
 // DefaultSettings returns the settings that apply unless a user says otherwise.
 func DefaultSettings() Settings {
-	return Settings{PlainMargin: 12, Margin: 12, Faint: 18, Onset: 80 * time.Millisecond}
+	return Settings{PlainMargin: 12, Margin: 12, Faint: 14, Onset: 80 * time.Millisecond}
 }
 
 // side indexes anything that is kept for both channels.
@@ -121,32 +121,31 @@ func (e *Evidence) measure(ctx context.Context, band *band) error {
 	if err != nil {
 		return err
 	}
-	leaks := findLeaks(levels)
+	var leaks [2][]leak
+	var echoes [2]*echoPath
 	for _, s := range sides {
-		if leaks[s] != nil {
-			if band.echoes[s], err = fitEcho(band, levels, s, *leaks[s]); err != nil {
-				return err
-			}
+		leaks[s] = findLeaks(levels, s)
+		if echoes[s], err = findEcho(band, levels, s, leaks[s]); err != nil {
+			return err
 		}
 	}
-	if band.echoes != [2]*echoPath{} {
-		uncleaned, first := levels, leaks
+	uncleaned := levels
+	if band.echoes = echoes; echoes != [2]*echoPath{} {
 		if levels, err = band.levels(ctx); err != nil {
 			return err
 		}
-		leaks = findLeaks(levels)
-		for _, s := range sides {
-			if echo := band.echoes[s]; echo != nil {
-				e.channels[s].uncleaned = uncleaned[s]
-				residue := leak{delay: first[s].delay, gain: first[s].gain - echo.removes}
-				e.channels[s].leak = residue.explain(nil, levels[s.other()])
-			}
-		}
+		leaks = [2][]leak{findLeaks(levels, caller), findLeaks(levels, agent)}
 	}
 	for _, s := range sides {
-		e.channels[s].levels = levels[s]
-		if leaks[s] != nil {
-			e.channels[s].leak = leaks[s].explain(e.channels[s].leak, levels[s.other()])
+		ch := &e.channels[s]
+		ch.levels = levels[s]
+		if echoes[s] != nil {
+			ch.uncleaned, ch.leak = uncleaned[s], echoes[s].residue.explain(nil, levels[s.other()])
+		}
+		for _, l := range leaks[s] {
+			if l.sure {
+				ch.leak = l.explain(ch.leak, levels[s.other()])
+			}
 		}
 	}
 	return nil
@@ -178,6 +177,15 @@ type clock struct {
 
 func (c clock) time(frame int) time.Duration {
 	return milliseconds(float64(c.first+frame) * float64(c.hop) / float64(c.rate))
+}
+
+// span is when a run of frames sounded. A frame lasts two hops, so a sound first
+// shows in the frame before its own.
+func (c clock) span(r run) scoring.Span {
+	if r.start == r.end {
+		return scoring.Span{}
+	}
+	return scoring.Span{Start: c.time(r.start + 1), End: c.time(max(r.end, r.start+2))}
 }
 
 func milliseconds(seconds float64) time.Duration {
