@@ -10,6 +10,7 @@
 //	background.go  the noise floor and steady ambience, as they change
 //	peak.go        the peaks that might be syllables
 //	timbre.go      whether a peak is a voice, a tone or a noise
+//	neural.go      the same question, put to Silero VAD
 //
 // [Evidence.Analyse] then grows speech outward from the voiced peaks (sounds.go).
 // That part is cheap, so settings can be searched without reading audio again.
@@ -20,6 +21,7 @@ import (
 	"math"
 	"time"
 
+	"crosstalk/internal/silero"
 	"crosstalk/scoring"
 )
 
@@ -78,8 +80,9 @@ type channel struct {
 	peaks      []peak
 }
 
-// Listen reads a recording once, and short parts of it again.
-func Listen(ctx context.Context, source Source, method scoring.Method) (*Evidence, error) {
+// Listen reads a recording once, and short parts of it again. model is needed
+// by the neural method only.
+func Listen(ctx context.Context, source Source, method scoring.Method, model *silero.Model) (*Evidence, error) {
 	e := &Evidence{
 		method:   method,
 		clock:    clock{rate: source.Rate(), hop: hopSamples(source.Rate())},
@@ -89,7 +92,7 @@ func Listen(ctx context.Context, source Source, method scoring.Method) (*Evidenc
 	if method == scoring.Plain {
 		e.channels[caller].levels, e.channels[agent].levels, err = rawLevels(ctx, source, 0, frameCount(source))
 	} else {
-		err = e.listenAdaptively(ctx, source)
+		err = e.listenAdaptively(ctx, source, model)
 	}
 	if err != nil {
 		return nil, err
@@ -97,7 +100,7 @@ func Listen(ctx context.Context, source Source, method scoring.Method) (*Evidenc
 	return e, nil
 }
 
-func (e *Evidence) listenAdaptively(ctx context.Context, source Source) error {
+func (e *Evidence) listenAdaptively(ctx context.Context, source Source, model *silero.Model) error {
 	// Working from the first sound makes the result independent of leading silence.
 	var err error
 	if e.clock.first, err = firstSound(ctx, source); err != nil {
@@ -111,6 +114,9 @@ func (e *Evidence) listenAdaptively(ctx context.Context, source Source) error {
 		ch := &e.channels[s]
 		ch.background = newBackground(ch.levels)
 		ch.peaks = ch.findPeaks()
+	}
+	if e.method == scoring.Neural {
+		return e.judgeByModel(ctx, band, model)
 	}
 	return e.judgeByTimbre(ctx, band)
 }
