@@ -1,24 +1,37 @@
 // Package audio opens a recorded call as two tracks, the caller's and the
 // agent's, and reads any span of them without holding the call in memory.
 //
-// Errors give the cause and the cure. They leave naming the file to the caller,
-// who knows what the user calls it.
+// It reads WAV, FLAC, Ogg Vorbis, Ogg Opus and MP3 itself, and other formats
+// through ffmpeg if that is on PATH. Formats are told by content.
+//
+// Errors give the cause and the cure. They leave naming the recording to the
+// caller, who knows what the user calls it.
 package audio
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"time"
+
+	"crosstalk/audio/internal/codec"
+	"crosstalk/audio/internal/pcm"
 )
 
 // Source says where a call's two voices are.
 type Source struct {
 	Path string
+	// SecondPath is set when each party has a file. Path is then channel 0 and
+	// SecondPath channel 1.
+	SecondPath string
+	// SecondDelay is how long after the first file the second begins. It may be negative.
+	SecondDelay time.Duration
 	// CallerChannel and AgentChannel count from 0, the left channel.
 	CallerChannel, AgentChannel int
 }
 
-// Warning describes damage that did not prevent reading.
+// Warning describes something amiss that did not prevent reading.
 type Warning struct {
 	Code    string // stable, for programs: "truncated"
 	Message string
@@ -27,52 +40,109 @@ type Warning struct {
 // Recording is an open call. It is not safe for concurrent use.
 type Recording struct {
 	source Source
-	file   *file
+	format pcm.Format
+	files  []*file
+	legs   []*leg // nil unless each party has a file
 }
 
-// Open reads a recording's header. The caller must close it.
-func Open(source Source) (*Recording, error) {
-	file, err := openFile(source.Path)
+// Open opens a whole recording. Compressed audio is decoded at once, into a
+// temporary file. The caller must close the recording.
+func Open(ctx context.Context, source Source) (*Recording, error) {
+	return open(ctx, source, codec.Whole)
+}
+
+// OpenPart is [Open] for a caller who reads only between two times, and is much
+// quicker for compressed audio. Outside them the recording may read as silence,
+// and its length may stop short.
+func OpenPart(ctx context.Context, source Source, from, to time.Duration) (*Recording, error) {
+	const margin = 50 * time.Millisecond // for resampling
+	return open(ctx, source, codec.Part{From: max(from-source.SecondDelay.Abs()-margin, 0), To: to + margin})
+}
+
+func open(ctx context.Context, source Source, part codec.Part) (*Recording, error) {
+	first, err := openFile(ctx, source.Path, part)
 	if err != nil {
 		return nil, err
 	}
-	if err := checkChannels(source, file.Format().Channels); err != nil {
-		return nil, errors.Join(err, file.Close())
+	r := &Recording{source: source, format: first.Format(), files: []*file{first}}
+	if source.SecondPath != "" {
+		err = r.openSecond(ctx, part)
 	}
-	return &Recording{source: source, file: file}, nil
+	if err == nil {
+		err = r.checkChannels()
+	}
+	if err != nil {
+		return nil, errors.Join(err, r.Close())
+	}
+	return r, nil
 }
 
-func checkChannels(source Source, channels int) error {
+func (r *Recording) openSecond(ctx context.Context, part codec.Part) error {
+	second, err := openFile(ctx, r.source.SecondPath, part)
+	if err != nil {
+		return fmt.Errorf("its other leg, %s: %w", filepath.Base(r.source.SecondPath), err)
+	}
+	r.files = append(r.files, second)
+	r.format = pcm.Format{Rate: max(r.format.Rate, second.Format().Rate), Channels: 2}
+	// Whichever began later is delayed, so that no audio falls before time zero.
+	delay := int64(r.source.SecondDelay.Seconds() * float64(r.format.Rate))
+	r.legs = []*leg{newLeg(r.files[0], r.format.Rate, max(-delay, 0)), newLeg(second, r.format.Rate, max(delay, 0))}
+	for _, l := range r.legs {
+		r.format.Frames = max(r.format.Frames, l.delay+l.frames())
+	}
+	return r.format.Check()
+}
+
+func (r *Recording) checkChannels() error {
+	caller, agent := r.source.CallerChannel, r.source.AgentChannel
 	switch {
-	case channels == 1:
-		return errors.New("it has one channel, so the voices cannot be told apart; export the call with two")
-	case source.CallerChannel == source.AgentChannel:
+	case r.format.Channels == 1:
+	case caller == agent:
 		return errors.New("the caller and the agent are given the same channel; give each their own")
-	case min(source.CallerChannel, source.AgentChannel) < 0, max(source.CallerChannel, source.AgentChannel) >= channels:
-		return fmt.Errorf("it has only %d channels; choose the caller's and the agent's among those", channels)
+	case min(caller, agent) < 0 || max(caller, agent) >= r.format.Channels:
+		return fmt.Errorf("it has only %d channels; choose the caller's and the agent's among those", r.format.Channels)
 	}
 	return nil
 }
 
 // Close releases the recording's files.
-func (r *Recording) Close() error { return r.file.Close() }
-
-// Rate is the number of frames a second. A frame is one sample of each track.
-func (r *Recording) Rate() int { return r.file.Format().Rate }
-
-// Frames is the recording's length.
-func (r *Recording) Frames() int64 { return r.file.Format().Frames }
-
-// Duration is the recording's length in time.
-func (r *Recording) Duration() time.Duration {
-	return time.Duration(float64(r.Frames()) / float64(r.Rate()) * float64(time.Second))
+func (r *Recording) Close() error {
+	var err error
+	for _, f := range r.files {
+		err = errors.Join(err, f.Close())
+	}
+	return err
 }
 
-// Warnings lists the damage met so far.
+// Rate is the number of frames a second. A frame is one sample of each track.
+func (r *Recording) Rate() int { return r.format.Rate }
+
+// Frames is the recording's length.
+func (r *Recording) Frames() int64 { return r.format.Frames }
+
+// Channels is the number of channels to choose from. If it is 1, both tracks
+// read as the same mix.
+func (r *Recording) Channels() int { return r.format.Channels }
+
+// Imbalance is how much longer the first file is than the second, or 0 if there is one file.
+func (r *Recording) Imbalance() time.Duration {
+	if r.legs == nil {
+		return 0
+	}
+	seconds := float64(r.legs[0].frames()-r.legs[1].frames()) / float64(r.Rate())
+	return time.Duration(seconds * float64(time.Second)).Round(time.Millisecond)
+}
+
+// Warnings lists the damage in the recording's files.
 func (r *Recording) Warnings() []Warning {
 	var warnings []Warning
-	for _, damage := range r.file.Damage() {
-		warnings = append(warnings, Warning(damage))
+	for i, f := range r.files {
+		for _, damage := range f.Damage() {
+			if i > 0 {
+				damage.Message = filepath.Base(r.source.SecondPath) + ": " + damage.Message
+			}
+			warnings = append(warnings, Warning(damage))
+		}
 	}
 	return warnings
 }
@@ -81,7 +151,17 @@ func (r *Recording) Warnings() []Warning {
 // be equally long, but either may be nil. Full scale is 1. Frames before the
 // recording's start or past its end are silence.
 func (r *Recording) ReadAt(caller, agent []float32, start int64) error {
-	channels := make([][]float32, r.file.Format().Channels)
+	count := max(len(caller), len(agent))
+	switch {
+	case r.legs != nil:
+		callerLeg, agentLeg := r.legs[r.source.CallerChannel], r.legs[r.source.AgentChannel]
+		return errors.Join(callerLeg.readAt(caller, start-callerLeg.delay), agentLeg.readAt(agent, start-agentLeg.delay))
+	case r.format.Channels == 1:
+		return errors.Join(
+			pcm.ReadPadded(r.files[0], [][]float32{caller}, start, len(caller)),
+			pcm.ReadPadded(r.files[0], [][]float32{agent}, start, len(agent)))
+	}
+	channels := make([][]float32, r.format.Channels)
 	channels[r.source.CallerChannel], channels[r.source.AgentChannel] = caller, agent
-	return r.file.readPadded(channels, start, max(len(caller), len(agent)))
+	return pcm.ReadPadded(r.files[0], channels, start, count)
 }

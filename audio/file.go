@@ -1,43 +1,38 @@
 package audio
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 
-	"crosstalk/audio/internal/pcm"
-	"crosstalk/audio/internal/wav"
+	"crosstalk/audio/internal/codec"
 )
 
 // file is one sound file and its decoder.
 type file struct {
-	pcm.Decoder
+	codec.Decoder
 	handle *os.File
 }
 
-func openFile(path string) (*file, error) {
+// openRegular refuses pipes and devices, on which a read could wait for ever.
+func openRegular(path string) (*os.File, int64, error) {
 	info, err := os.Stat(path)
 	switch {
 	case err != nil:
-		return nil, unreadable(err)
-	case !info.Mode().IsRegular(): // opening a pipe would wait for ever
-		return nil, errors.New("it is not a regular file; save the recording to one")
+		return nil, 0, unreadable(err)
+	case !info.Mode().IsRegular():
+		return nil, 0, errors.New("it is not a regular file; save the recording to one")
 	case info.Size() == 0:
-		return nil, errors.New("the file is empty; download or export it again")
+		return nil, 0, errors.New("the file is empty; download or export it again")
 	}
 	handle, err := os.Open(path)
 	if err != nil {
-		return nil, unreadable(err)
+		return nil, 0, unreadable(err)
 	}
-	decoder, err := wav.Open(handle, info.Size())
-	if err == nil && decoder.Format().Frames == 0 {
-		err = errors.New("the file has a header but no audio; download or export it again")
-	}
-	if err != nil {
-		return nil, errors.Join(err, handle.Close())
-	}
-	return &file{Decoder: decoder, handle: handle}, nil
+	return handle, info.Size(), nil
 }
 
 func unreadable(err error) error {
@@ -47,22 +42,30 @@ func unreadable(err error) error {
 	return fmt.Errorf("it cannot be opened (%w); check that it is there and that you may read it", err)
 }
 
-func (f *file) Close() error { return f.handle.Close() }
+func openFile(ctx context.Context, path string, part codec.Part) (*file, error) {
+	handle, size, err := openRegular(path)
+	if err != nil {
+		return nil, err
+	}
+	decoder, err := codec.Open(ctx, codec.File{Path: path, SectionReader: io.NewSectionReader(handle, 0, size)}, part)
+	if err != nil {
+		return nil, errors.Join(err, handle.Close())
+	}
+	f := &file{Decoder: decoder, handle: handle}
+	if f.Format().Frames == 0 {
+		return nil, errors.Join(errors.New("the file has a header but no audio; download or export it again"), f.Close())
+	}
+	return f, nil
+}
 
-// readPadded is ReadAt for any range: what lies outside the file is silence.
-// It reslices the elements of channels.
-func (f *file) readPadded(channels [][]float32, start int64, count int) error {
-	from := min(max(-start, 0), int64(count))
-	to := min(max(f.Format().Frames-start, from), int64(count))
-	for c, samples := range channels {
-		if samples != nil {
-			clear(samples[:from])
-			clear(samples[to:])
-			channels[c] = samples[from:to]
-		}
+func (f *file) Close() error { return errors.Join(f.Decoder.Close(), f.handle.Close()) }
+
+// IsSound reports whether the file at path starts like a sound file, whatever its name.
+func IsSound(path string) bool {
+	handle, _, err := openRegular(path)
+	if err != nil {
+		return false
 	}
-	if from == to {
-		return nil
-	}
-	return f.ReadAt(channels, start+from, int(to-from))
+	head, readErr := io.ReadAll(io.LimitReader(handle, codec.HeadSize))
+	return errors.Join(readErr, handle.Close()) == nil && codec.Recognise(head)
 }

@@ -3,6 +3,7 @@ package audio
 import (
 	"bytes"
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"math"
 	"strconv"
@@ -29,10 +30,14 @@ const (
 func (r *Recording) Fingerprint() (Fingerprint, error) {
 	size := int64(r.Rate() / blocksPerSecond)
 	first, second := make([]float32, size), make([]float32, size)
+	length := r.Frames()
+	if r.legs != nil {
+		length = min(r.legs[0].frames(), r.legs[1].frames())
+	}
 	var levels []byte
 	var firstBlock int64
 	// A last, partial block is left out: it would change as the file grows.
-	for block := int64(0); (block+1)*size <= r.Frames() && len(levels) < 2*fingerprintBlocks; block++ {
+	for block := int64(0); (block+1)*size <= length && len(levels) < 2*fingerprintBlocks; block++ {
 		if err := r.readInFileOrder(first, second, block*size); err != nil {
 			return "", err
 		}
@@ -46,7 +51,11 @@ func (r *Recording) Fingerprint() (Fingerprint, error) {
 	return Fingerprint(fmt.Sprintf("%d:%s", firstBlock, base64.RawURLEncoding.EncodeToString(levels))), nil
 }
 
+// readInFileOrder ignores who is who, and any offset between legs.
 func (r *Recording) readInFileOrder(first, second []float32, start int64) error {
+	if r.legs != nil {
+		return errors.Join(r.legs[0].readAt(first, start), r.legs[1].readAt(second, start))
+	}
 	if r.source.CallerChannel > r.source.AgentChannel {
 		first, second = second, first
 	}

@@ -44,7 +44,7 @@ func TestProbabilitiesMatchOnnxruntime(t *testing.T) {
 		t.Fatalf("no probabilities: %v", err)
 	}
 	for name, want := range expected {
-		recording, err := audio.Open(audio.Source{Path: reference.Path(t, "data/calls/"+name), AgentChannel: 1})
+		recording, err := audio.Open(t.Context(), audio.Source{Path: reference.Path(t, "data/calls/"+name), AgentChannel: 1})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -51,9 +51,27 @@ type Decoder interface {
 	ReadAt(dst [][]float32, start int64, count int) error
 }
 
+// ReadPadded is [Decoder.ReadAt] for any range: what lies outside the file is
+// silence. It reslices the elements of dst.
+func ReadPadded(decoder Decoder, dst [][]float32, start int64, count int) error {
+	from := min(max(-start, 0), int64(count))
+	to := min(max(decoder.Format().Frames-start, from), int64(count))
+	for c, samples := range dst {
+		if samples != nil {
+			clear(samples[:from])
+			clear(samples[to:count])
+			dst[c] = samples[from:to]
+		}
+	}
+	if from == to {
+		return nil
+	}
+	return decoder.ReadAt(dst, start+from, int(to-from))
+}
+
 // UnsupportedError reports a sound file whose codec a decoder knows only by name.
 type UnsupportedError struct{ Codec string }
 
 func (e *UnsupportedError) Error() string {
-	return fmt.Sprintf("it holds %s audio; convert it to PCM WAV", e.Codec)
+	return "no decoder for " + e.Codec
 }

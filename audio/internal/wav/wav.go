@@ -55,6 +55,11 @@ func Open(file io.ReaderAt, size int64) (*Decoder, error) {
 	return decoder, nil
 }
 
+// OpenRaw reads little-endian 16-bit samples that have no header.
+func OpenRaw(file io.ReaderAt, format pcm.Format) *Decoder {
+	return &Decoder{file: file, format: format, encoding: encoding{format.Rate, format.Channels, 2, unpackInt16}}
+}
+
 // Format implements [pcm.Decoder].
 func (d *Decoder) Format() pcm.Format { return d.format }
 
