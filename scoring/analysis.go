@@ -15,6 +15,9 @@ type Analysis struct {
 // Track is what was heard from one party.
 type Track struct {
 	Sounds []Sound // by start; those of one class do not overlap
+	// Voiced is a more sensitive mask: every voiced sound over the local noise
+	// floor, however faint. It settles ends on which the mask and a word differ.
+	Voiced []Span
 	// Level is the usual level of the party's syllables, or 0 if there are none.
 	Level Decibels
 }

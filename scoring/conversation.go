@@ -8,6 +8,10 @@ type conversation struct {
 	analysis Analysis
 	verdicts []Verdict
 
+	words            []Word // the caller's
+	longestWord      time.Duration
+	acknowledgements [][]string // tokenised on first use
+
 	utterances []utterance // the caller's
 	plain      plainMasks  // set for that method only
 
@@ -39,6 +43,10 @@ func (u utterance) spokenLength() time.Duration {
 func newConversation(input Input, settings Settings) *conversation {
 	c := &conversation{Settings: settings, analysis: input.Analysis, verdicts: input.Verdicts}
 	callerVoice, agentVoice := c.voice(input.Analysis.Caller), c.voice(input.Analysis.Agent)
+	c.words = keep(input.Words, func(word Word) bool { return word.Party == Caller })
+	for _, word := range c.words {
+		c.longestWord = max(c.longestWord, word.Length())
+	}
 	c.utterances = c.group(callerVoice)
 	c.callerSpeech, c.agentSpeech = spansOf(callerVoice), spansOf(agentVoice)
 	c.agentFloors = keep(c.agentSpeech.bridged(c.YieldQuiet), func(floor Span) bool { return !c.isAgentBackchannel(floor) })
@@ -112,7 +120,7 @@ func (c *conversation) settleCallerSpeech(overlaps []Event) {
 		event := &overlaps[i]
 		extent := Span{min(event.At, event.Origin.At), event.Overlap.CallerEnd}
 		switch {
-		case event.Label.isSpeech() && event.Source == FromReviewer:
+		case event.Label.isSpeech() && event.Source != FromAudio:
 			spoken = append(spoken, c.soundsOf(event)...)
 		case event.Source == FromReviewer && (event.Undetected || event.Proposed.isSpeech()):
 			unspoken = append(unspoken, extent)

@@ -63,6 +63,18 @@ const (
 	Nobody Party = ""
 )
 
+// Other returns the party on the other side.
+func (p Party) Other() Party {
+	switch p {
+	case Caller:
+		return Agent
+	case Agent:
+		return Caller
+	case Nobody:
+	}
+	return Nobody
+}
+
 // Origin is where the detector put an event. Verdicts refer to events by it,
 // so it stays the same when a reviewer moves a boundary.
 type Origin struct {
@@ -95,6 +107,8 @@ type Event struct {
 	Verdicts []Verdict
 	// Undetected marks an event that exists only through a verdict.
 	Undetected bool
+	// Words is what the caller said, if a transcript tells.
+	Words string
 
 	Grade
 
@@ -125,17 +139,11 @@ type HandoverSignals struct {
 	// SpokeOn is the caller's speech after the agent began. It may be empty.
 	SpokeOn  Span
 	PlacedBy Placement
-	Outcome  Outcome // of the turn that holds the handover; empty for noise
+	// MaskEnd and WordEnd are the two estimates of the end. WordEnd is nil if no word time was usable.
+	MaskEnd time.Duration
+	WordEnd *time.Duration
+	Outcome Outcome // of the turn that holds the handover; empty for noise
 }
-
-// Placement says how the end of the caller's speech was placed.
-type Placement string
-
-// The placements.
-const (
-	ByMask     Placement = "mask"     // by the speech mask alone
-	ByReviewer Placement = "reviewer" // moved or added by a reviewer
-)
 
 // SilenceSignals measure a silence.
 type SilenceSignals struct {

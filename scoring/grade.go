@@ -58,7 +58,7 @@ func grade(event *Event, s Settings) Grade {
 		fails = true
 	case event.Label == TurnEnd:
 		g.Problem, g.Cost = SlowReply, max(event.Handover.Latency, 0)
-		warns, fails = g.Cost > s.ReplyWindow, g.Cost > s.ReplyFail
+		warns, fails = g.Cost > s.ReplyWindow, g.Cost > s.ReplyFail || event.Handover.Outcome == Fallback
 	case event.Label == DeadAir:
 		g.Problem, g.Cost = LongSilence, event.Silence.End-event.At
 		warns, fails = true, g.Cost > s.DeadAirFail

@@ -1,6 +1,7 @@
 package scoring
 
 import (
+	"cmp"
 	"slices"
 	"time"
 )
@@ -73,21 +74,20 @@ func (f handoverFinder) propose(reply time.Duration) (Event, bool) {
 		return Event{}, false // the caller went on just as the agent began: no end, and nobody's fault
 	}
 
-	origin := Origin{Kind: Handover, At: last.End, Reply: reply}
-	if overrun := last.End - reply; overrun > f.EarlyTolerance {
+	// slack is how far the timing is from giving the other label.
+	label, end, slack := TurnEnd, last.End, reply+f.EarlyTolerance-last.End
+	if slack < 0 {
 		phrase, _ := f.phrases.endingAfter(reply).first()
-		origin.At = phrase.End
-		return proposal(origin, MidTurn, clearance(phrase.End-reply-f.EarlyTolerance, f.BackchannelLength)), true
+		label, end, slack = MidTurn, phrase.End, phrase.End-reply-f.EarlyTolerance
+	} else if next, resumes := f.resumptions.startingFrom(end).first(); resumes && next.Start-end <= f.ResumeWindow {
+		label, slack = MidTurn, f.ResumeWindow-(next.Start-end)
+	} else if resumes {
+		slack = min(slack, next.Start-end-f.ResumeWindow)
 	}
-	next, resumes := f.resumptions.startingFrom(last.End).first()
-	pause := next.Start - last.End
-	switch {
-	case !resumes:
-		return proposal(origin, TurnEnd, clearance(reply-last.End+f.EarlyTolerance, f.ResumeWindow)), true
-	case pause <= f.ResumeWindow:
-		return proposal(origin, MidTurn, clearance(pause-f.ResumeWindow, f.ResumeWindow)), true
-	}
-	return proposal(origin, TurnEnd, clearance(min(pause-f.ResumeWindow, reply-last.End+f.EarlyTolerance), f.ResumeWindow)), true
+	placed := f.placeEnd(end)
+	event := proposal(Origin{Kind: Handover, At: placed.at, Reply: reply}, label, clearance(slack, f.ResumeWindow))
+	event.Handover = &HandoverSignals{PlacedBy: placed.by, MaskEnd: placed.mask, WordEnd: placed.word}
+	return event, true
 }
 
 // proposeNoise covers an agent that seems to answer a sound which the detector
@@ -103,7 +103,8 @@ func (f handoverFinder) proposeNoise(reply time.Duration) (Event, bool) {
 
 func (f handoverFinder) measure(event *Event) {
 	reply := event.Origin.Reply
-	signals := &HandoverSignals{Reply: reply, Latency: reply - event.At, PlacedBy: ByMask}
+	signals := cmp.Or(event.Handover, &HandoverSignals{PlacedBy: ByMask, MaskEnd: event.Origin.At})
+	signals.Reply, signals.Latency = reply, reply-event.At
 	if event.Undetected || event.At != event.Origin.At {
 		signals.PlacedBy = ByReviewer
 	}
@@ -118,15 +119,18 @@ func (f handoverFinder) measure(event *Event) {
 	}
 
 	signals.SpokeOn = Span{reply, max(reply, event.At)}
-	following := f.resumptions.endingAfter(max(reply, event.At))
-	// A reviewer can hear a cut-off in a pause of any length.
+	following := f.resumptions.endingAfter(max(reply, event.At, signals.MaskEnd))
 	if next, ok := following.first(); ok && event.Label == MidTurn && next.Start-max(reply, event.At) <= f.ResumeWindow {
 		signals.SpokeOn.End = f.utteranceEnd(max(next.Start, reply))
 		if event.At <= reply {
 			signals.SpokeOn.Start = max(next.Start, reply)
 		}
 	}
-	event.Handover = signals
+	said := Span{signals.Phrase, event.At}
+	if event.Label == MidTurn {
+		said.End = max(said.End, signals.SpokeOn.End)
+	}
+	event.Handover, event.Words = signals, textOf(f.callerWords(said))
 }
 
 // withoutResumptions drops the overlaps that are only a cut-off caller going on:

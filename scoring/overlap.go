@@ -14,6 +14,9 @@ func (c *conversation) overlaps() []Event {
 		events = slices.Concat(c.spokenOverlaps(), c.doubtfulOverlaps(NoiseSound, Noise), c.doubtfulOverlaps(EchoSound, Echo))
 		sortByAnchor(events)
 	}
+	for i := range events {
+		c.applyWords(&events[i])
+	}
 	events = c.reviewed(Overlap, events)
 	for i := range events {
 		c.measureOverlap(&events[i])
@@ -108,6 +111,8 @@ func (c *conversation) measureOverlap(event *Event) {
 	}
 	signals := event.Overlap
 	signals.CallerEnd = max(signals.CallerEnd, event.At)
+
+	event.Words = textOf(c.callerWords(Span{event.At, signals.CallerEnd}))
 
 	find, both := c.agentStop, c.bothVoiced
 	if c.Method == Plain {

@@ -20,6 +20,9 @@ import (
 // Input is all that is known about one call.
 type Input struct {
 	Analysis Analysis
+	Words    []Word // by start
+	// Logs holds the firings of each detector that has a log for the call, in time order.
+	Logs map[System][]Firing
 	// Verdicts are the reviewers' standing verdicts, oldest first.
 	Verdicts []Verdict
 }
@@ -40,7 +43,7 @@ func Score(input Input, settings Settings) Result {
 		overlaps = withoutResumptions(overlaps, handovers)
 	}
 	silences := c.silences(overlaps, handovers)
-	turns := c.turns(handovers, silences)
+	turns := c.turns(handovers, silences, input.Logs)
 
 	events := slices.Concat(overlaps, handovers, silences)
 	for i := range events {

@@ -24,19 +24,11 @@ type Scorecard struct {
 
 	DeadAir Durations
 
-	TurnEnd TurnEndCard
+	Turns, Confirmed int
+	Placements       map[Placement]int
+	Systems          map[System]*TurnCard
 
 	diagnoses map[Diagnosis]int
-}
-
-// TurnEndCard sums up how one system dealt with turn ends.
-type TurnEndCard struct {
-	Turns, Confirmed int
-	Outcomes         map[Outcome]int
-	Placements       map[Placement]int
-	// CorrectLatency covers correct turns; ClosedLatency also late and fallback
-	// ones, so that a timeout cannot hide.
-	CorrectLatency, ClosedLatency Durations
 }
 
 // Durations is a sample of times, in any order.
@@ -61,7 +53,24 @@ func (s *Scorecard) Add(call Result) {
 		s.addSignals(&call.Events[i])
 	}
 	for _, turn := range call.Turns {
-		s.TurnEnd.add(turn)
+		s.addTurn(turn)
+	}
+}
+
+func (s *Scorecard) addTurn(turn Turn) {
+	s.Turns++
+	s.Confirmed += count(turn.ConfirmedBy != nil)
+	if turn.PlacedBy != "" {
+		increment(&s.Placements, turn.PlacedBy)
+	}
+	if s.Systems == nil {
+		s.Systems = map[System]*TurnCard{}
+	}
+	for _, decision := range turn.Decisions {
+		if s.Systems[decision.System] == nil {
+			s.Systems[decision.System] = &TurnCard{}
+		}
+		s.Systems[decision.System].Add(decision)
 	}
 }
 
@@ -98,23 +107,6 @@ func (s *Scorecard) addSignals(event *Event) {
 	}
 }
 
-func (c *TurnEndCard) add(turn Turn) {
-	c.Turns++
-	c.Confirmed += count(turn.Confirmed)
-	increment(&c.Outcomes, turn.Outcome)
-	if turn.PlacedBy != "" {
-		increment(&c.Placements, turn.PlacedBy)
-	}
-	switch turn.Outcome {
-	case Correct:
-		c.CorrectLatency = append(c.CorrectLatency, turn.Latency)
-		c.ClosedLatency = append(c.ClosedLatency, turn.Latency)
-	case Late, Fallback:
-		c.ClosedLatency = append(c.ClosedLatency, turn.Latency)
-	case Premature, Missed:
-	}
-}
-
 // Finding is a diagnosis and the number of events behind it.
 type Finding struct {
 	Diagnosis Diagnosis
@@ -127,7 +119,7 @@ func (s *Scorecard) Findings() []Finding {
 	for diagnosis, events := range s.diagnoses {
 		if diagnosis == SlowReplies {
 			diagnosis = OccasionalDelay
-			if 2*s.TurnEnd.Outcomes[Late] >= len(s.TurnEnd.ClosedLatency) {
+			if agent := s.Systems[AgentSystem]; agent != nil && 2*len(agent.CorrectLatency) <= len(agent.ClosedLatency) {
 				diagnosis = EvenDelay
 			}
 		}

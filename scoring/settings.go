@@ -28,12 +28,19 @@ type Settings struct {
 	UtteranceGap         time.Duration // a shorter pause never ends an utterance
 	BackchannelLength    time.Duration // a backchannel is shorter than this
 	BackchannelSyllables int           // and has no more syllables than this
+	Acknowledgements     []string      // words and phrases that make a backchannel
 	CollisionWindow      time.Duration // starts this close together are nobody's fault
 
 	// Handovers and turns.
-	ResumeWindow   time.Duration // caller speech this soon after an end means it was none
-	EarlyTolerance time.Duration // starting this much before the end is not premature
-	ReplyWindow    time.Duration // the agent's reply is late after this
+	ResumeWindow    time.Duration // caller speech this soon after an end means it was none
+	EarlyTolerance  time.Duration // starting this much before the end is not premature
+	ReplyWindow     time.Duration // the agent's reply is late after this
+	DetectorWindow  time.Duration // a detector's firing is late after this
+	AgreeWithin     time.Duration // the mask and the last word agree if this close
+	WordReach       time.Duration // a word that ends further from the mask is not used
+	BaselineSilence time.Duration // what the silence baseline waits for
+	FallbackTimeout time.Duration // a firing this late is a timeout, where no log says; 0 if unknown
+	VerifiedOnly    bool          // leave out the turns whose end no reviewer confirmed
 
 	// Silences.
 	SilenceLength time.Duration // the shortest that is an event
@@ -63,11 +70,16 @@ func DefaultSettings() Settings {
 		UtteranceGap:         500 * ms,
 		BackchannelLength:    600 * ms,
 		BackchannelSyllables: 2,
+		Acknowledgements:     defaultAcknowledgements(),
 		CollisionWindow:      250 * ms,
 
-		ResumeWindow:   1300 * ms,
-		EarlyTolerance: 200 * ms,
-		ReplyWindow:    2000 * ms,
+		ResumeWindow:    1300 * ms,
+		EarlyTolerance:  200 * ms,
+		ReplyWindow:     2000 * ms,
+		DetectorWindow:  1300 * ms,
+		AgreeWithin:     10 * ms,
+		WordReach:       600 * ms,
+		BaselineSilence: 800 * ms,
 
 		SilenceLength: 5 * time.Second,
 		GoodbyeLength: 1500 * ms,

@@ -2,52 +2,33 @@ package scoring
 
 import (
 	"cmp"
+	"maps"
+	"math"
 	"slices"
 	"time"
-)
-
-// Outcome is how a system dealt with the end of a turn.
-type Outcome string
-
-// The outcomes.
-const (
-	Correct   Outcome = "correct"
-	Premature Outcome = "premature"
-	Late      Outcome = "late"
-	Fallback  Outcome = "fallback"
-	Missed    Outcome = "missed"
 )
 
 // Turn is one turn of the caller's.
 type Turn struct {
 	Span
-	// PlacedBy says how End was placed. It is empty if the turn never came to a turn end.
-	PlacedBy  Placement
-	Confirmed bool // a reviewer vouched for the turn end
-	Outcome   Outcome
-	Latency   time.Duration // for a correct or late outcome
+	// PlacedBy says how End was placed. It is empty if the turn did not come to a
+	// clean turn end, but to dead air or a last cut-off.
+	PlacedBy Placement
+	// ConfirmedBy is the verdict that vouches for the end, if any does.
+	ConfirmedBy *Verdict
+	Pauses      []Span // inside the turn
+	Words       string
+	// Decisions has one for each system: the agent, the silence baseline, then the logs by name.
+	Decisions []Decision
 }
 
-// turns builds the caller's turns, and gives each handover its turn's outcome.
-//
-// Dead air after the caller's speech makes the turn missed. What they say to
-// break it belongs to the same turn, so that it cannot score as a quick reply.
-func (c *conversation) turns(handovers, silences []Event) []Turn {
-	var steps []*Event
-	for i := range handovers {
-		if handovers[i].Label != Noise {
-			steps = append(steps, &handovers[i])
-		}
-	}
-	for i := range silences {
-		if event := &silences[i]; event.Label == DeadAir && len(c.turnSpeech.touching(Span{event.Origin.At - attachWindow, event.Origin.At})) > 0 {
-			steps = append(steps, event)
-		}
-	}
-	slices.SortStableFunc(steps, func(a, b *Event) int { return cmp.Compare(a.Origin.anchor(), b.Origin.anchor()) })
+// shortestPause is the shortest gap in a turn that is listed.
+const shortestPause = 100 * time.Millisecond
 
+// turns builds the caller's turns, and gives each handover its turn's outcome.
+func (c *conversation) turns(handovers, silences []Event, logs map[System][]Firing) []Turn {
 	var turns []Turn
-	for len(steps) > 0 {
+	for steps := c.turnSteps(handovers, silences); len(steps) > 0; {
 		end := slices.IndexFunc(steps, func(event *Event) bool { return event.Label == TurnEnd }) + 1
 		if end == 0 {
 			end = len(steps)
@@ -55,29 +36,76 @@ func (c *conversation) turns(handovers, silences []Event) []Turn {
 		turns = append(turns, c.turn(steps[:end]))
 		steps = steps[end:]
 	}
+
+	baseline := c.silenceFirings()
+	for i := range turns {
+		turn, until := &turns[i], time.Duration(math.MaxInt64)
+		if i+1 < len(turns) {
+			until = turns[i+1].Start
+		}
+		turn.Decisions = append(turn.Decisions, c.decide(SilenceSystem, baseline, turn.Span, until))
+		for _, system := range slices.Sorted(maps.Keys(logs)) {
+			turn.Decisions = append(turn.Decisions, c.decide(system, logs[system], turn.Span, until))
+		}
+	}
+	if c.VerifiedOnly {
+		turns = keep(turns, func(turn Turn) bool { return turn.ConfirmedBy != nil })
+	}
 	return turns
 }
 
-// turn sums up the cut-offs and dead air of one turn, and its end if it has one.
+// turnSteps are the events that bear on turns, in order: handovers, and dead air
+// after the caller's speech.
+func (c *conversation) turnSteps(handovers, silences []Event) []*Event {
+	var steps []*Event
+	for i := range handovers {
+		if handovers[i].Label != Noise {
+			steps = append(steps, &handovers[i])
+		}
+	}
+	for i := range silences {
+		event := &silences[i]
+		if event.Label == DeadAir && len(c.turnSpeech.touching(Span{event.Origin.At - attachWindow, event.Origin.At})) > 0 {
+			steps = append(steps, event)
+		}
+	}
+	slices.SortStableFunc(steps, func(a, b *Event) int { return cmp.Compare(a.Origin.anchor(), b.Origin.anchor()) })
+	return steps
+}
+
+// turn sums up the steps of one turn.
+//
+// Dead air ends the turn, as missed. What the caller says to break it is no turn
+// of its own, so that the repeat cannot score as a quick reply.
 func (c *conversation) turn(steps []*Event) Turn {
-	first, last := steps[0], steps[len(steps)-1]
-	turn := Turn{Span: Span{c.speechStart(first), last.At}}
-	if last.Label == TurnEnd {
-		turn.PlacedBy, turn.Confirmed = last.Handover.PlacedBy, last.Source == FromReviewer
+	first, end := steps[0], steps[len(steps)-1]
+	if i := slices.IndexFunc(steps, func(event *Event) bool { return event.Label == DeadAir }); i >= 0 {
+		end = steps[i]
 	}
-	switch {
-	case first.Label == DeadAir:
-		turn.Outcome = Missed
-	case first.Label == MidTurn:
-		turn.Outcome = Premature
-	case last.Handover.Latency <= c.ReplyWindow:
-		turn.Outcome, turn.Latency = Correct, last.Handover.Latency
+	turn := Turn{Span: Span{min(c.speechStart(first), end.At), end.At}}
+	if end.Label == TurnEnd {
+		turn.PlacedBy = end.Handover.PlacedBy
+	}
+	if verdict := end.Verdict(); end.Label != MidTurn && end.Source == FromReviewer && !verdict.Unsure {
+		turn.ConfirmedBy = &verdict
+	}
+	turn.Pauses = keep(c.callerSpeech.gaps(turn.Span), func(gap Span) bool {
+		return gap.Length() >= shortestPause && gap.Start > turn.Start && gap.End < turn.End
+	})
+	turn.Words = textOf(c.callerWords(turn.Span))
+
+	agent := Decision{System: AgentSystem, Outcome: Missed}
+	switch first.Label {
+	case MidTurn:
+		agent.Outcome, agent.Latency = Premature, first.Handover.Reply-turn.End
+	case TurnEnd:
+		agent = c.timed(AgentSystem, first.Handover.Latency, "", c.ReplyWindow)
 	default:
-		turn.Outcome, turn.Latency = Late, last.Handover.Latency
 	}
+	turn.Decisions = []Decision{agent}
 	for _, step := range steps {
 		if step.Handover != nil {
-			step.Handover.Outcome = turn.Outcome
+			step.Handover.Outcome = agent.Outcome
 		}
 	}
 	return turn

@@ -12,8 +12,8 @@ import (
 const (
 	// The model is less sure of quiet audio, so each side is brought to this level.
 	modelLevel scoring.Decibels = -20
-	// Its probability lags the start of a sound by up to this many windows of 32 ms.
-	modelLag = 3
+	// Its probability lags the start of a sound by about this many windows of 32 ms.
+	modelLag = 1
 	// Silero's usual thresholds: speech starts at the first and lasts down to the second.
 	modelStart, modelHold = 0.5, 0.35
 )
@@ -51,7 +51,7 @@ func (e *Evidence) judgeByModel(ctx context.Context, band *band, model *silero.M
 			}
 		}
 		for i, p := range ch.peaks {
-			first, last := p.body.start*hop/size, min(p.body.end*hop/size+modelLag, len(probabilities)-1)
+			first, last := min(p.body.start*hop/size+modelLag, len(probabilities)-1), min(p.body.end*hop/size+modelLag, len(probabilities)-1)
 			ch.peaks[i].voicing = voicingOf(slices.Max(probabilities[first : last+1]))
 		}
 	}

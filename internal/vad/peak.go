@@ -86,3 +86,27 @@ func hills(levels []scoring.Decibels) []run {
 	}
 	return append(hills, run{start, len(levels)})
 }
+
+// voiced is the sensitive mask: every voiced peak, down its slopes.
+func (ch *channel) voiced(clock clock) []scoring.Span {
+	const slopeDepth scoring.Decibels = 20
+	var runs []stretch
+	for _, p := range ch.peaks {
+		if p.tonal || p.voicing < roughVoicing {
+			continue
+		}
+		sound := p.body
+		for ; sound.end < len(ch.levels); sound.end++ {
+			l := ch.levels[sound.end]
+			if l > ch.levels[sound.end-1] || l < max(p.level-slopeDepth, ch.explainedAt(sound.end)) {
+				break
+			}
+		}
+		runs = join(runs, stretch{run: sound}, closureFrames)
+	}
+	spans := make([]scoring.Span, len(runs))
+	for i, r := range runs {
+		spans[i] = clock.span(r.run)
+	}
+	return spans
+}

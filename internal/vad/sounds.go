@@ -121,6 +121,7 @@ func (g gate) track() scoring.Track {
 	if add(scoring.VoiceSound, g.speech()); len(track.Sounds) > 0 {
 		track.Level = g.usual
 	}
+	track.Voiced = g.voiced(g.clock)
 	add(scoring.EchoSound, g.echoes(taken))
 	add(scoring.NoiseSound, g.noises(taken))
 	slices.SortStableFunc(track.Sounds, func(a, b scoring.Sound) int { return cmp.Compare(a.Start, b.Start) })

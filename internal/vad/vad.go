@@ -157,6 +157,13 @@ func (e *Evidence) measure(ctx context.Context, band *band) error {
 	return nil
 }
 
+// Swapped returns the evidence with the parties exchanged.
+func (e *Evidence) Swapped() *Evidence {
+	swapped := *e
+	swapped.channels[caller], swapped.channels[agent] = e.channels[agent], e.channels[caller]
+	return &swapped
+}
+
 // Analyse decides what is speech.
 func (e *Evidence) Analyse(settings Settings) scoring.Analysis {
 	return scoring.Analysis{

@@ -1,0 +1,104 @@
+package transcript
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"crosstalk/scoring"
+)
+
+// Turns is a call as its speaker turns tell it, for audio that has both voices in one mix.
+type Turns struct {
+	Caller, Agent scoring.Track
+	Words         []scoring.Word
+	// Roles says who was taken for whom, and why.
+	Roles string
+}
+
+// Turns reports whether the transcript tells two speakers apart. swapped
+// reverses their roles. A further speaker is left out.
+func (t *Transcript) Turns(duration time.Duration, swapped bool) (Turns, bool) {
+	caller, agent, why, ok := t.castRoles()
+	if !ok {
+		return Turns{}, false
+	}
+	if swapped {
+		caller, agent, why = agent, caller, "swapped on request"
+	}
+	turns := Turns{Roles: fmt.Sprintf("%s is taken for the agent and %s for the caller (%s)", agent, caller, why)}
+	tracks := map[speaker]*scoring.Track{caller: &turns.Caller, agent: &turns.Agent}
+	parties := map[speaker]scoring.Party{caller: scoring.Caller, agent: scoring.Agent}
+	for _, p := range t.phrases {
+		for _, w := range p.words {
+			if track := tracks[p.speaker]; track != nil && w.Start < duration {
+				w.End = min(w.End, duration)
+				track.Sounds = append(track.Sounds, scoring.Sound{Span: w.Span, Confidence: 0.5})
+				if w.text != "" {
+					// Not aligned: there is no mask to place an end against.
+					turns.Words = append(turns.Words, scoring.Word{Span: w.Span, Party: parties[p.speaker], Text: w.text})
+				}
+			}
+		}
+	}
+	turns.Caller.Sounds, turns.Agent.Sounds = joined(turns.Caller.Sounds), joined(turns.Agent.Sounds)
+	slices.SortStableFunc(turns.Words, func(a, b scoring.Word) int { return cmp.Compare(a.Start, b.Start) })
+	return turns, len(turns.Caller.Sounds) > 0 && len(turns.Agent.Sounds) > 0
+}
+
+func (s speaker) String() string {
+	if s.channel > 0 {
+		return fmt.Sprintf("channel %d", s.channel)
+	}
+	return fmt.Sprintf("%q", s.name)
+}
+
+// castRoles picks the two speakers who talk most, those with a role first.
+func (t *Transcript) castRoles() (caller, agent speaker, why string, ok bool) {
+	talk, firstHeard := map[speaker]time.Duration{}, map[speaker]int{}
+	for i, p := range slices.Backward(t.phrases) {
+		if p.speaker != (speaker{}) {
+			talk[p.speaker] += p.span().Length()
+			firstHeard[p.speaker] = i
+		}
+	}
+	unnamed := func(s speaker) int {
+		if s.role() == scoring.Nobody {
+			return 1
+		}
+		return 0
+	}
+	cast := slices.SortedFunc(maps.Keys(talk), func(a, b speaker) int {
+		return cmp.Or(unnamed(a)-unnamed(b), cmp.Compare(talk[b], talk[a]), firstHeard[a]-firstHeard[b])
+	})
+	if len(cast) < 2 {
+		return caller, agent, "", false
+	}
+	switch a, b := cast[0], cast[1]; {
+	case a.role() == scoring.Caller:
+		return a, b, "by name", true
+	case a.role() == scoring.Agent:
+		return b, a, "by name", true
+	case firstHeard[a] < firstHeard[b]:
+		return b, a, "a guess: the agent speaks first", true
+	default:
+		return a, b, "a guess: the agent speaks first", true
+	}
+}
+
+// joined merges sounds across the small gaps between words.
+func joined(sounds []scoring.Sound) []scoring.Sound {
+	const wordGap = 100 * time.Millisecond
+	slices.SortStableFunc(sounds, func(a, b scoring.Sound) int { return cmp.Compare(a.Start, b.Start) })
+	var merged []scoring.Sound
+	for _, sound := range sounds {
+		if n := len(merged); n > 0 && sound.Start-merged[n-1].End <= wordGap {
+			merged[n-1].End = max(merged[n-1].End, sound.End)
+		} else if sound.Length() > 0 {
+			merged = append(merged, sound)
+		}
+	}
+	return merged
+}

@@ -1,0 +1,36 @@
+package scoring
+
+// TurnCard sums up how one system dealt with turn ends. The zero value is ready to use.
+type TurnCard struct {
+	Turns    int
+	Outcomes map[Outcome]int
+	// Empty counts the turns whose first firing had no words. They are scored as missed.
+	Empty int
+	// Unexplained counts the firings that may or may not have been timeouts.
+	Unexplained int
+	// CorrectLatency covers correct turns; ClosedLatency also late and fallback
+	// ones, so that a timeout cannot hide.
+	CorrectLatency, ClosedLatency Durations
+}
+
+// Add counts one turn in.
+func (c *TurnCard) Add(decision Decision) {
+	if decision.Empty {
+		c.Empty++
+		decision = Decision{Outcome: Missed}
+	}
+	c.Turns++
+	c.Unexplained += count(decision.MayBeTimeout)
+	increment(&c.Outcomes, decision.Outcome)
+	switch decision.Outcome {
+	case Correct:
+		c.CorrectLatency = append(c.CorrectLatency, decision.Latency)
+		c.ClosedLatency = append(c.ClosedLatency, decision.Latency)
+	case Late, Fallback:
+		c.ClosedLatency = append(c.ClosedLatency, decision.Latency)
+	case Premature, Missed:
+	}
+}
+
+// FallbacksKnown reports whether the count of fallbacks means anything.
+func (c *TurnCard) FallbacksKnown() bool { return c.Unexplained == 0 && len(c.ClosedLatency) > 0 }
