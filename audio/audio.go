@@ -133,6 +133,12 @@ func (r *Recording) Imbalance() time.Duration {
 	return time.Duration(seconds * float64(time.Second)).Round(time.Millisecond)
 }
 
+// StereoLegs reports whether each party has a file, and both have several
+// channels. Those are mixed down, which is right only if they hold one voice.
+func (r *Recording) StereoLegs() bool {
+	return r.legs != nil && r.legs[0].Format().Channels > 1 && r.legs[1].Format().Channels > 1
+}
+
 // Warnings lists the damage in the recording's files.
 func (r *Recording) Warnings() []Warning {
 	var warnings []Warning

@@ -33,6 +33,11 @@ func heard(speech []scoring.Span, span scoring.Span) (covered time.Duration, ext
 	return covered, extent
 }
 
+// HasRoles reports whether the transcript says who is the caller or the agent.
+func (t *Transcript) HasRoles() bool {
+	return slices.ContainsFunc(t.phrases, func(p phrase) bool { return p.speaker.role() != scoring.Nobody })
+}
+
 // FitsSwapped reports whether the transcript's roles clearly fit the audio the other way round.
 func (t *Transcript) FitsSwapped(audio Audio) bool {
 	var total, asIs, swapped time.Duration

@@ -1,0 +1,131 @@
+package config
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"crosstalk/scoring"
+)
+
+// Scope says where a setting may be made.
+type Scope uint8
+
+// The scopes.
+const (
+	// WholeBatch settings are read from the scored folder only: figures from
+	// different thresholds cannot be pooled.
+	WholeBatch Scope = iota
+	PerFolder
+)
+
+type setting struct {
+	name  string
+	scope Scope
+	doc   string
+	bind  func(*Config) field
+}
+
+const ms = time.Millisecond
+
+// span binds a duration that may be anything from least to an hour.
+func span(name, doc string, least time.Duration, pick func(*Config) *time.Duration) setting {
+	return setting{name, WholeBatch, doc, func(c *Config) field { return secondsField{pick(c), least, time.Hour} }}
+}
+
+func decibels(name, doc string, pick func(*Config) *scoring.Decibels) setting {
+	return setting{name, WholeBatch, doc, func(c *Config) field { return decibelsField{pick(c)} }}
+}
+
+var settings = []setting{
+	{"caller_channel", PerFolder, "The caller's channel: `left`, `right`, or a number from 1. Left if not stated", func(c *Config) field { return channelField{&c.CallerChannel} }},
+	{"agent_channel", PerFolder, "The agent's channel, for files with more than two", func(c *Config) field { return channelField{&c.AgentChannel} }},
+	{"agent_offset_s", PerFolder, "With one file per party: how long after the caller's the agent's begins. May be negative", func(c *Config) field { return secondsField{&c.AgentOffset, -time.Hour, time.Hour} }},
+	{"language", PerFolder, "The calls' language. Turn ends are reported for each", func(c *Config) field { return textField{&c.Language} }},
+	{"capture_point", PerFolder, "`client` or `server`: where the calls were recorded", func(c *Config) field {
+		return choiceField[CapturePoint]{&c.Capture, []CapturePoint{ClientSide, ServerSide}}
+	}},
+
+	{"method", WholeBatch, "`adaptive`, `plain` or `neural`", func(c *Config) field {
+		return choiceField[scoring.Method]{&c.Scoring.Method, []scoring.Method{scoring.Adaptive, scoring.Plain, scoring.Neural}}
+	}},
+	{"vad_model", WholeBatch, "Path of `silero_vad.onnx`, for `neural`; relative to the settings file", func(c *Config) field { return textField{&c.VADModel} }},
+	decibels("margin_db", "How far over the local noise floor a syllable must peak", func(c *Config) *scoring.Decibels { return &c.Detector.Margin }),
+	decibels("faint_db", "A voice this far under the speaker's usual level is in the background", func(c *Config) *scoring.Decibels { return &c.Detector.Faint }),
+	span("onset_s", "The shortest sound that counts as speech", 10*ms, func(c *Config) *time.Duration { return &c.Detector.Onset }),
+	decibels("plain_margin_db", "`plain`: how far over the 10th percentile a frame is voiced", func(c *Config) *scoring.Decibels { return &c.Detector.PlainMargin }),
+	span("plain_onset_s", "`plain`: the caller speech that makes an onset", 10*ms, func(c *Config) *time.Duration { return &c.Scoring.PlainOnset }),
+	span("plain_quiet_s", "`plain`: the agent quiet that makes a stop", 10*ms, func(c *Config) *time.Duration { return &c.Scoring.PlainQuiet }),
+
+	span("floor_hold_s", "The agent has the floor this long past its speech", 0, func(c *Config) *time.Duration { return &c.Scoring.FloorHold }),
+	span("yield_quiet_s", "A pause this long gives the floor up", 10*ms, func(c *Config) *time.Duration { return &c.Scoring.YieldQuiet }),
+	span("yield_grace_s", "A yield begins at most this long after the caller ends", 0, func(c *Config) *time.Duration { return &c.Scoring.YieldGrace }),
+	span("utterance_gap_s", "A shorter pause never ends an utterance", 10*ms, func(c *Config) *time.Duration { return &c.Scoring.UtteranceGap }),
+	span("backchannel_s", "A backchannel is shorter than this", 0, func(c *Config) *time.Duration { return &c.Scoring.BackchannelLength }),
+	{"backchannel_syllables", WholeBatch, "And has at most this many syllables", func(c *Config) field { return countField{&c.Scoring.BackchannelSyllables} }},
+	{"acknowledgements", WholeBatch, "The words and phrases that make a backchannel in a transcript. Replaces the built-in list", func(c *Config) field { return listField{&c.Scoring.Acknowledgements} }},
+	span("collision_s", "Starts this close together are nobody's fault", 0, func(c *Config) *time.Duration { return &c.Scoring.CollisionWindow }),
+
+	span("resume_window_s", "Caller speech this soon after an end means that the turn was not over", 0, func(c *Config) *time.Duration { return &c.Scoring.ResumeWindow }),
+	span("early_tolerance_s", "Starting or firing this much before the end is not premature", 0, func(c *Config) *time.Duration { return &c.Scoring.EarlyTolerance }),
+	span("reply_window_s", "The agent's reply is late after this", 0, func(c *Config) *time.Duration { return &c.Scoring.ReplyWindow }),
+	span("detector_window_s", "A detector's firing is late after this", 0, func(c *Config) *time.Duration { return &c.Scoring.DetectorWindow }),
+	span("agree_s", "The mask and the last word agree on an end if this close", 0, func(c *Config) *time.Duration { return &c.Scoring.AgreeWithin }),
+	span("word_reach_s", "A last word that ends further than this from the mask is not used", 0, func(c *Config) *time.Duration { return &c.Scoring.WordReach }),
+	span("baseline_silence_s", "The silence after which the `silence` system fires", 10*ms, func(c *Config) *time.Duration { return &c.Scoring.BaselineSilence }),
+	span("fallback_timeout_s", "A firing this late is a timeout, where no log says. 0 is unknown", 0, func(c *Config) *time.Duration { return &c.Scoring.FallbackTimeout }),
+	{"verified_only", WholeBatch, "Score only the turn ends that a reviewer confirmed", func(c *Config) field { return switchField{&c.Scoring.VerifiedOnly} }},
+	span("short_turn_s", "A shorter turn is short", 0, func(c *Config) *time.Duration { return &c.ShortTurn }),
+	span("long_turn_s", "A turn this long is long", 0, func(c *Config) *time.Duration { return &c.LongTurn }),
+
+	span("silence_s", "The shortest silence that is an event", time.Second, func(c *Config) *time.Duration { return &c.Scoring.SilenceLength }),
+	span("goodbye_s", "A caller's last words that are shorter than this are owed no answer", 0, func(c *Config) *time.Duration { return &c.Scoring.GoodbyeLength }),
+
+	span("yield_warn_s", "A slower yield is a warning", 0, func(c *Config) *time.Duration { return &c.Scoring.YieldWarn }),
+	span("yield_fail_s", "A slower yield is a failure", 0, func(c *Config) *time.Duration { return &c.Scoring.YieldFail }),
+	span("overlap_fail_s", "More overlap is a failure", 0, func(c *Config) *time.Duration { return &c.Scoring.OverlapFail }),
+	span("false_stop_fail_s", "A longer false stop is a failure", 0, func(c *Config) *time.Duration { return &c.Scoring.FalseStopFail }),
+	span("reply_fail_s", "A slower reply is a failure", 0, func(c *Config) *time.Duration { return &c.Scoring.ReplyFail }),
+	span("dead_air_fail_s", "Longer dead air is a failure", 0, func(c *Config) *time.Duration { return &c.Scoring.DeadAirFail }),
+	{"gates", WholeBatch, "Conditions that `score` must meet, as for `--gate`", func(c *Config) field { return listField{&c.Gates} }},
+}
+
+func lookUp(name string) (setting, bool) {
+	i := slices.IndexFunc(settings, func(s setting) bool { return s.name == name })
+	if i < 0 {
+		return setting{}, false
+	}
+	return settings[i], true
+}
+
+// unknownSetting suggests the setting whose name starts most like the given one.
+func unknownSetting(name string) error {
+	const enough = 4 // letters in common
+	wanted := strings.ToLower(strings.ReplaceAll(name, "-", "_"))
+	for length := len(wanted); length >= enough; length-- {
+		for _, s := range settings {
+			if strings.HasPrefix(s.name, wanted[:length]) {
+				return fmt.Errorf("there is no setting %q; did you mean %s?", name, s.name)
+			}
+		}
+	}
+	return fmt.Errorf("there is no setting %q; docs/settings.md lists them", name)
+}
+
+// Description documents one setting.
+type Description struct {
+	Name, Doc string
+	Scope     Scope
+	Default   Value
+}
+
+// Describe lists the settings.
+func Describe() []Description {
+	defaults := Default()
+	descriptions := make([]Description, len(settings))
+	for i, s := range settings {
+		descriptions[i] = Description{s.name, s.doc, s.scope, s.bind(&defaults).get()}
+	}
+	return descriptions
+}

@@ -1,0 +1,128 @@
+package labels
+
+import (
+	"slices"
+	"time"
+
+	"crosstalk/audio"
+	"crosstalk/internal/config"
+	"crosstalk/scoring"
+)
+
+// live returns the records that are neither undone, nor an undo or redo.
+func (l Log) live() []Record {
+	undone := l.undone()
+	return slices.DeleteFunc(slices.Clone(l.records), func(r Record) bool {
+		_, isUndone := undone[r.ID]
+		return isUndone || r.Op == OpUndo || r.Op == OpRedo
+	})
+}
+
+// undone gives the time at which each record that is undone was taken back.
+func (l Log) undone() map[string]time.Time {
+	undone := map[string]time.Time{}
+	for _, r := range l.records {
+		if r.Op == OpUndo {
+			undone[r.Target] = r.When
+		} else if r.Op == OpRedo {
+			delete(undone, r.Target)
+		}
+	}
+	return undone
+}
+
+// CallState is what reviewers said about a call as a whole.
+type CallState struct {
+	CallerChannel config.Channel // 0 unless it was swapped
+	Offset        *time.Duration
+	Excluded      bool
+	Heard         bool // in full, so an interruption that is not listed did not happen
+}
+
+// State sums up the records made on this audio.
+func (l Log) State(sound audio.Fingerprint) CallState {
+	var state CallState
+	for _, r := range l.live() {
+		switch {
+		case !r.Audio.Matches(sound):
+		case r.Op == OpSwap:
+			state.CallerChannel = r.NewCallerChannel
+		case r.Op == OpOffset:
+			state.Offset = r.NewOffset.OptionalDuration()
+		case r.Op == OpExclude:
+			state.Excluded = *r.On
+		case r.Op == OpHeard:
+			state.Heard = *r.On
+		}
+	}
+	return state
+}
+
+// Standing is the verdicts that count in one context.
+type Standing struct {
+	Verdicts []scoring.Verdict // each reviewer's latest on each event, oldest first
+	// OtherAudio and OtherOrder count those that are kept but do not apply.
+	OtherAudio, OtherOrder int
+}
+
+// Standing returns the verdicts that apply in a context.
+func (l Log) Standing(context Context) Standing {
+	type subject struct {
+		reviewer string
+		event    scoring.Origin
+		order    Context
+	}
+	var standing Standing
+	seen, replaced := map[subject]bool{}, map[string]bool{}
+	for _, r := range slices.Backward(l.live()) {
+		if !r.IsVerdict() {
+			continue
+		}
+		if !r.Audio.Matches(context.Audio) {
+			standing.OtherAudio++
+			continue
+		}
+		about := subject{r.Reviewer, r.Origin(), Context{CallerChannel: r.CallerChannel, Offset: r.Offset}}
+		superseded := seen[about] || replaced[r.ID]
+		seen[about], replaced[r.Replaces] = true, true
+		switch {
+		case superseded:
+		case (r.CallerChannel != 0 && r.CallerChannel != context.CallerChannel) || r.Offset != context.Offset:
+			standing.OtherOrder++
+		default:
+			standing.Verdicts = append(standing.Verdicts, r.verdict())
+		}
+	}
+	slices.Reverse(standing.Verdicts)
+	return standing
+}
+
+// History is where one reviewer's undo and redo stand in a log.
+type History struct {
+	Undo     *Record // their latest record that is not undone
+	Redo     *Record // the record that they undid last
+	UndoneAt time.Time
+	// ActedAt is when they last did something new, which ends the chance to redo.
+	ActedAt time.Time
+}
+
+// History is worked out from the records alone, so it survives a restart.
+func (l Log) History(reviewer string) History {
+	var history History
+	if len(l.records) == 0 {
+		return history
+	}
+	undone := l.undone()
+	for _, r := range l.records {
+		if r.Reviewer != reviewer || r.Op == OpUndo || r.Op == OpRedo {
+			continue
+		}
+		history.ActedAt = r.When
+		if when, isUndone := undone[r.ID]; !isUndone {
+			history.Undo = &r
+		} else if when.After(history.UndoneAt) {
+			history.Redo, history.UndoneAt = &r, when
+		}
+	}
+	return history
+}
