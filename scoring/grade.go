@@ -91,6 +91,14 @@ func (g Grade) tier() int {
 	return 4
 }
 
+// Outranks reports whether g comes before other whatever else is in the list.
+func (g Grade) Outranks(other Grade) bool {
+	if g.Severity == other.Severity && g.Problem == other.Problem && g.Doubtful == other.Doubtful {
+		return g.Cost > other.Cost
+	}
+	return g.tier() < other.tier()
+}
+
 // SortWorstFirst orders items in place by their grades. Ties keep their order.
 //
 // A second of waiting is not a second of being talked over, so costs are only

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"crosstalk/audio"
+	"crosstalk/internal/clip"
 	"crosstalk/internal/config"
 	"crosstalk/internal/labels"
 	"crosstalk/internal/units"
@@ -72,6 +73,12 @@ func (c *Call) Set() string {
 
 // AgentChannel is the channel that the caller would have after a swap.
 func (c *Call) AgentChannel() config.Channel { return config.Channel(c.Source.AgentChannel + 1) }
+
+// Voices is what it takes to play the call.
+func (c *Call) Voices() clip.Voices {
+	analysis := c.Input.Analysis
+	return clip.Voices{Source: c.Source, CallerLevel: analysis.Caller.Level, AgentLevel: analysis.Agent.Level, Mixed: c.Layout == Mix}
+}
 
 // Changed reports whether the recording is no longer what was scored.
 func (c *Call) Changed() bool { return fileStamp(c.Source) != c.stamp }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"iter"
 	"os"
 	"path/filepath"
 	"slices"
@@ -123,6 +124,15 @@ func (l Log) Merge(other Log) Log {
 
 // With returns the log with one more record.
 func (l Log) With(record Record) Log { return l.Merge(Log{records: []Record{record}}) }
+
+// Equal reports whether two logs hold the same records in the same order.
+func (l Log) Equal(other Log) bool {
+	return l.Newer == other.Newer && len(l.Problems) == len(other.Problems) &&
+		slices.EqualFunc(l.records, other.records, func(a, b Record) bool { return a.ID == b.ID })
+}
+
+// All yields the records, oldest first.
+func (l Log) All() iter.Seq[Record] { return slices.Values(l.records) }
 
 // Len is the number of records.
 func (l Log) Len() int { return len(l.records) }

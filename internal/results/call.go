@@ -10,8 +10,8 @@ import (
 	"slices"
 	"time"
 
-	"crosstalk/audio"
 	"crosstalk/internal/batch"
+	"crosstalk/internal/clip"
 	"crosstalk/internal/config"
 	"crosstalk/internal/labels"
 	"crosstalk/internal/units"
@@ -42,13 +42,7 @@ type Call struct {
 	Turns          []Turn                    `json:"turns"`
 
 	// Voices is nil for a call that was read from a saved result.
-	Voices *Voices `json:"-"`
-}
-
-// Voices is what it takes to play a call.
-type Voices struct {
-	Source                  audio.Source
-	CallerLevel, AgentLevel scoring.Decibels
+	Voices *clip.Voices `json:"-"`
 }
 
 // Warning is something amiss that did not prevent scoring.
@@ -164,7 +158,7 @@ func FromCall(call *batch.Call) *Call {
 		Warnings:     []Warning{},
 		CallerSpeech: Spans(analysis.Caller.Speech()), AgentSpeech: Spans(analysis.Agent.Speech()),
 		Events: make([]Event, len(call.Result.Events)), Turns: make([]Turn, len(call.Result.Turns)),
-		Voices: &Voices{call.Source, analysis.Caller.Level, analysis.Agent.Level},
+		Voices: new(call.Voices()),
 	}
 	if relative, err := filepath.Rel(filepath.Dir(call.Path), call.SecondPath); err == nil && call.SecondPath != "" {
 		c.AgentFile = filepath.ToSlash(relative)

@@ -140,3 +140,27 @@ func countCalls(calls []*Call, passes func(*Call) bool) (n int) {
 	}
 	return n
 }
+
+// Collector gathers a batch's updates into a document.
+type Collector struct {
+	calls   []*Call
+	skipped []Skipped
+	notices []Warning
+}
+
+// Add takes one update in. It keeps none of the call's analysis.
+func (c *Collector) Add(update batch.Update) {
+	switch {
+	case update.Call != nil:
+		c.calls = append(c.calls, FromCall(update.Call))
+	case update.Skipped != nil:
+		c.skipped = append(c.skipped, Skipped(*update.Skipped))
+	case update.Notice != "":
+		c.notices = append(c.notices, Warning{Notice, update.Notice})
+	}
+}
+
+// Document sums up what was gathered.
+func (c *Collector) Document(settings config.Config) *Document {
+	return New(settings, c.calls, c.skipped, c.notices)
+}

@@ -115,13 +115,9 @@ func (t tones) near(other tones) bool {
 
 // tones reports whether samples are one or two pure tones, as DTMF, ringing and beeps are.
 func (e *ear) tones(samples []float32) (heard tones, pure bool) {
-	for i := range e.windowed {
-		e.windowed[i] = float64(samples[i]) * e.hann[i]
-	}
 	var total, tonal float64
-	for bin, c := range e.fft.Coefficients(e.spectrum[:], e.windowed[:]) {
-		e.powers[bin] = real(c)*real(c) + imag(c)*imag(c)
-		total += e.powers[bin]
+	for _, p := range e.transform(samples) {
+		total += p
 	}
 	for i := range heard {
 		top := slices.Index(e.powers[:], slices.Max(e.powers[:]))
@@ -140,4 +136,15 @@ func (e *ear) tones(samples []float32) (heard tones, pure bool) {
 		}
 	}
 	return heard, false
+}
+
+// transform sets and returns the power spectrum of the start of samples.
+func (e *ear) transform(samples []float32) []float64 {
+	for i := range e.windowed {
+		e.windowed[i] = float64(samples[i]) * e.hann[i]
+	}
+	for bin, c := range e.fft.Coefficients(e.spectrum[:], e.windowed[:]) {
+		e.powers[bin] = real(c)*real(c) + imag(c)*imag(c)
+	}
+	return e.powers[:]
 }

@@ -1,0 +1,239 @@
+// Package review is the state of one sitting at the reviewer, without the screen:
+// the calls, the list of events, and the verdicts on their way to disk.
+//
+// A Session belongs to one goroutine, and none of its methods waits for I/O.
+package review
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"crosstalk/internal/batch"
+	"crosstalk/internal/labels"
+	"crosstalk/scoring"
+)
+
+// Options say who reviews, and how.
+type Options struct {
+	Reviewer string
+	// Blind hides an event's proposal and others' verdicts until the reviewer has given their own.
+	Blind bool
+	Order labels.Route
+	Seed  uint64 // of the random order
+}
+
+// Session is one sitting.
+type Session struct {
+	Options
+	List
+	Tally Tally
+
+	Found, Finished int // recordings
+	Skipped         []batch.Skipped
+	HasWords        bool // any call has a transcript
+
+	settings scoring.Settings
+	writer   *labels.Writer
+	slots    map[string]*Slot
+	// earlier holds the logs of calls from before a restart, which may have unsaved records.
+	earlier map[string]labels.Log
+	sitting sitting
+}
+
+// Slot holds a call's latest scoring. It lasts for the session, so items can point at it.
+type Slot struct {
+	*batch.Call
+	// Stale says that the call must be loaded again: its channel order or offset has changed.
+	Stale bool
+
+	items   []*Item
+	lowerID string
+	history labels.History // the reviewer's
+}
+
+// Item is one event in the list.
+type Item struct {
+	Slot *Slot
+	*scoring.Event
+
+	// rank is the grade that places it. It is kept when the event is judged, so
+	// that the row stays where the reviewer left it.
+	rank       scoring.Grade
+	lot        uint64 // its place in the random order
+	lowerWords string
+	gone       bool // the event no longer exists
+}
+
+// NewSession starts a sitting. The caller must close it.
+func NewSession(options Options, settings scoring.Settings) *Session {
+	s := &Session{Options: options, settings: settings, writer: labels.NewWriter(), slots: map[string]*Slot{}}
+	s.List = List{options: &s.Options}
+	return s
+}
+
+// Add takes a step of the batch's progress in. Sort the list afterwards.
+func (s *Session) Add(update batch.Update) {
+	s.Found, s.Finished = s.Found+update.Found, s.Finished+update.Finished
+	if update.Skipped != nil {
+		s.Skipped = append(s.Skipped, *update.Skipped)
+	}
+	if call := update.Call; call != nil {
+		slot := &Slot{Call: call, lowerID: strings.ToLower(call.ID), history: call.Log.History(s.Reviewer)}
+		s.slots[call.ID], s.HasWords = slot, s.HasWords || len(call.Input.Words) > 0
+		s.Tally.add(call, s.Options, +1)
+		for i := range listed(call) {
+			slot.items = append(slot.items, s.newItem(slot, &call.Result.Events[i]))
+		}
+		s.List.append(slot.items)
+		s.Merge(call.ID, s.earlier[call.ID])
+	}
+}
+
+// listed is the events of a call that belong in the list.
+func listed(call *batch.Call) []scoring.Event {
+	if call.State.Excluded {
+		return nil
+	}
+	return call.Result.Events
+}
+
+// Restart forgets the calls, so that the batch can be run again with other settings.
+func (s *Session) Restart() {
+	s.earlier = map[string]labels.Log{}
+	for id, slot := range s.slots {
+		s.earlier[id] = slot.Log
+		for _, item := range slot.items {
+			item.gone = true
+		}
+	}
+	s.slots, s.Skipped, s.Found, s.Finished, s.Tally = map[string]*Slot{}, nil, 0, 0, Tally{}
+	s.List = List{options: &s.Options, filter: s.filter}
+}
+
+// Slot returns a call by id, or nil.
+func (s *Session) Slot(id string) *Slot { return s.slots[id] }
+
+// Calls returns every call as it is scored now, in no order.
+func (s *Session) Calls() []*batch.Call {
+	calls := make([]*batch.Call, 0, len(s.slots))
+	for _, slot := range s.slots {
+		calls = append(calls, slot.Call)
+	}
+	return calls
+}
+
+// Merge takes in records that were read from disk, and returns the call if they changed it.
+func (s *Session) Merge(id string, log labels.Log) *Slot {
+	slot := s.slots[id]
+	if slot == nil || (log.Len() == 0 && log.Newer == 0) {
+		return nil
+	}
+	merged := slot.Log.Merge(log)
+	if merged.Equal(slot.Log) {
+		return nil
+	}
+	s.rescore(slot, merged)
+	return slot
+}
+
+// Reloaded takes in a call that was loaded again. It keeps what was recorded meanwhile.
+func (s *Session) Reloaded(call *batch.Call) *Slot {
+	slot := s.slots[call.ID]
+	if slot != nil {
+		log := slot.Log.Merge(call.Log)
+		slot.Stale = call.NeedsLoad(log)
+		s.replace(slot, call.Rescored(log, s.settings))
+	}
+	return slot
+}
+
+func (s *Session) rescore(slot *Slot, log labels.Log) {
+	slot.Stale = slot.Stale || slot.NeedsLoad(log)
+	s.replace(slot, slot.Rescored(log, s.settings))
+}
+
+// identity is what stays the same about an event when its call is scored again.
+type identity struct {
+	kind scoring.Kind
+	at   time.Duration
+}
+
+func identify(origin scoring.Origin) identity {
+	if origin.Kind == scoring.Handover {
+		return identity{origin.Kind, origin.Reply}
+	}
+	return identity{origin.Kind, origin.At}
+}
+
+// replace updates the call's items in place. A verdict can make other events
+// appear, disappear or change in rank.
+func (s *Session) replace(slot *Slot, call *batch.Call) {
+	s.Tally.add(slot.Call, s.Options, -1)
+	s.Tally.add(call, s.Options, +1)
+	slot.Call, slot.history = call, call.Log.History(s.Reviewer)
+
+	before := map[identity]*Item{}
+	for _, item := range slot.items {
+		before[identify(item.Origin)], item.gone = item, true
+	}
+	var items, arrivals []*Item
+	for i := range listed(call) {
+		event := &call.Result.Events[i]
+		item := before[identify(event.Origin)]
+		delete(before, identify(event.Origin))
+		if item != nil && (item.Grade == event.Grade || len(event.Verdicts)+len(item.Verdicts) > 0 || item == s.Selected()) {
+			item.Event, item.lowerWords, item.gone = event, strings.ToLower(event.Words), false
+		} else {
+			item = s.newItem(slot, event)
+			arrivals = append(arrivals, item)
+		}
+		items = append(items, item)
+	}
+	if slices.ContainsFunc(slot.items, func(item *Item) bool { return item.gone }) || arrivals != nil {
+		s.List.patch(arrivals)
+	}
+	slot.items = items
+}
+
+func (s *Session) newItem(slot *Slot, event *scoring.Event) *Item {
+	return &Item{
+		Slot: slot, Event: event, rank: event.Grade,
+		lot: drawLot(s.Seed, slot.ID, identify(event.Origin)), lowerWords: strings.ToLower(event.Words),
+	}
+}
+
+// Item returns the item of an event in a call, or nil.
+func (slot *Slot) Item(origin scoring.Origin, verdictID string) *Item {
+	i := slices.IndexFunc(slot.items, func(item *Item) bool {
+		return identify(item.Origin) == identify(origin) ||
+			slices.ContainsFunc(item.Verdicts, func(v scoring.Verdict) bool { return v.ID == verdictID })
+	})
+	if i < 0 {
+		return nil
+	}
+	return slot.items[i]
+}
+
+// Own returns the reviewer's own verdict on an event.
+func (o Options) Own(event *scoring.Event) (scoring.Verdict, bool) {
+	i := slices.IndexFunc(event.Verdicts, func(v scoring.Verdict) bool { return v.Reviewer == o.Reviewer })
+	if i < 0 {
+		return scoring.Verdict{}, false
+	}
+	return event.Verdicts[i], true
+}
+
+// Hidden reports whether the reviewer may not yet see what others made of an event.
+func (o Options) Hidden(event *scoring.Event) bool {
+	if !o.Blind {
+		return false
+	}
+	_, judged := o.Own(event)
+	return !judged
+}
+
+// Reviewed reports whether an event needs no more of this reviewer.
+func (o Options) Reviewed(event *scoring.Event) bool {
+	return len(event.Verdicts) > 0 && !o.Hidden(event)
+}
