@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"time"
 
 	"crosstalk/audio"
 	"crosstalk/internal/clip"
@@ -38,11 +39,13 @@ const (
 // Call is one recording, scored. It is never modified: each change gives a new one.
 type Call struct {
 	*Entry
-	Source   audio.Source
-	Layout   Layout
-	Order    OrderSource
-	Context  labels.Context
-	Sidecars []string // all are read, and the last is written
+	Source  audio.Source
+	Layout  Layout
+	Order   OrderSource
+	Context labels.Context
+	// Imbalance is how much longer the first leg is than the second.
+	Imbalance time.Duration
+	Sidecars  []string // all are read, and the last is written
 
 	Input  scoring.Input
 	Log    labels.Log

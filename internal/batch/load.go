@@ -51,6 +51,7 @@ func (j *Job) Load(ctx context.Context, entry *Entry, log *labels.Log) (*Call, e
 		return nil, err
 	}
 	l.readLogs()
+	call.Imbalance = l.heard.Imbalance
 	call.audioWarnings = append(slices.Clone(l.heard.Warnings), call.audioWarnings...)
 	call.Context = labels.Context{
 		Audio:         l.heard.Fingerprint,

@@ -1,7 +1,7 @@
 // Package review is the state of one sitting at the reviewer, without the screen:
 // the calls, the list of events, and the verdicts on their way to disk.
 //
-// A Session belongs to one goroutine, and none of its methods waits for I/O.
+// A Session belongs to one goroutine, and only AwaitSaved and Close wait for I/O.
 package review
 
 import (
@@ -37,8 +37,9 @@ type Session struct {
 	writer   *labels.Writer
 	slots    map[string]*Slot
 	// earlier holds the logs of calls from before a restart, which may have unsaved records.
-	earlier map[string]labels.Log
-	sitting sitting
+	earlier  map[string]labels.Log
+	sitting  sitting
+	revision int
 }
 
 // Slot holds a call's latest scoring. It lasts for the session, so items can point at it.
@@ -74,6 +75,7 @@ func NewSession(options Options, settings scoring.Settings) *Session {
 
 // Add takes a step of the batch's progress in. Sort the list afterwards.
 func (s *Session) Add(update batch.Update) {
+	s.revision++
 	s.Found, s.Finished = s.Found+update.Found, s.Finished+update.Finished
 	if update.Skipped != nil {
 		s.Skipped = append(s.Skipped, *update.Skipped)
@@ -100,6 +102,7 @@ func listed(call *batch.Call) []scoring.Event {
 
 // Restart forgets the calls, so that the batch can be run again with other settings.
 func (s *Session) Restart() {
+	s.revision++
 	s.earlier = map[string]labels.Log{}
 	for id, slot := range s.slots {
 		s.earlier[id] = slot.Log
@@ -110,6 +113,9 @@ func (s *Session) Restart() {
 	s.slots, s.Skipped, s.Found, s.Finished, s.Tally = map[string]*Slot{}, nil, 0, 0, Tally{}
 	s.List = List{options: &s.Options, filter: s.filter}
 }
+
+// Revision changes whenever any call does.
+func (s *Session) Revision() int { return s.revision }
 
 // Slot returns a call by id, or nil.
 func (s *Session) Slot(id string) *Slot { return s.slots[id] }
@@ -169,6 +175,7 @@ func identify(origin scoring.Origin) identity {
 // replace updates the call's items in place. A verdict can make other events
 // appear, disappear or change in rank.
 func (s *Session) replace(slot *Slot, call *batch.Call) {
+	s.revision++
 	s.Tally.add(slot.Call, s.Options, -1)
 	s.Tally.add(call, s.Options, +1)
 	slot.Call, slot.history = call, call.Log.History(s.Reviewer)

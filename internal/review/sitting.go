@@ -58,6 +58,14 @@ func (s *Session) Saving() labels.Status { return s.writer.Status() }
 // SavingChanged receives whenever that may have changed.
 func (s *Session) SavingChanged() <-chan struct{} { return s.writer.Changed() }
 
+// AwaitSaved waits until the writer has nothing left to do, but no longer than
+// limit. Unlike the other methods it may be called from any goroutine.
+func (s *Session) AwaitSaved(limit time.Duration) {
+	for deadline := time.Now().Add(limit); s.writer.Status().Unsaved > 0 && time.Now().Before(deadline); {
+		time.Sleep(5 * time.Millisecond)
+	}
+}
+
 // RescueDir is where records go that could not be saved by the end of a sitting.
 // It is laid out like a labels folder. It is empty if the user has no such place.
 func RescueDir() string {

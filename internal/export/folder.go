@@ -1,0 +1,58 @@
+// Package export writes labels, clips and turns for other tools.
+package export
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"crosstalk/internal/atomicfile"
+	"crosstalk/internal/batch"
+)
+
+const markerText = "crosstalk wrote this folder, and passes over it when it looks for calls.\n"
+
+// Folder is a place that holds only this program's output. Nothing is ever
+// written anywhere else, so an export cannot overwrite a recording.
+type Folder struct{ dir string }
+
+// OpenFolder makes a folder, or accepts one that is empty or an earlier export.
+func OpenFolder(dir string) (Folder, error) {
+	entries, err := os.ReadDir(dir)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		err = os.MkdirAll(dir, 0o750)
+	case slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == batch.ExportMarker }):
+		return Folder{dir}, nil
+	case slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return !strings.HasPrefix(e.Name(), ".") }):
+		return Folder{}, fmt.Errorf("%s already holds other files, which an export must not touch; name a new or empty folder", dir)
+	}
+	if err == nil {
+		err = os.WriteFile(filepath.Join(dir, batch.ExportMarker), []byte(markerText), 0o600)
+	}
+	return Folder{dir}, err
+}
+
+// write saves a file under a relative name with forward slashes, and returns its path.
+func (f Folder) write(name string, data []byte) (string, error) {
+	target := filepath.Join(f.dir, filepath.FromSlash(name))
+	if err := os.MkdirAll(filepath.Dir(target), 0o750); err != nil {
+		return "", err
+	}
+	// Renaming into place replaces a link, where writing would follow it.
+	return target, atomicfile.Put(target, data)
+}
+
+// clipName keeps the id's own ending, so that a.wav and a.flac stay apart.
+func clipName(id string, at time.Duration) string {
+	return fmt.Sprintf("%s_%08d.wav", id, at.Milliseconds())
+}
+
+// flat makes a name without folders.
+func flat(name string) string { return strings.ReplaceAll(path.Clean(name), "/", "_") }

@@ -1,0 +1,116 @@
+// Package calllist draws the list of calls, worst first, and of skipped files.
+package calllist
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"crosstalk/internal/batch"
+	"crosstalk/internal/report"
+	"crosstalk/internal/results"
+	"crosstalk/internal/review"
+	"crosstalk/internal/safetext"
+	"crosstalk/scoring"
+	"crosstalk/ui/internal/theme"
+)
+
+// NotesHeight is the rows kept under the list for the selected call's warnings.
+const NotesHeight = 6
+
+// Row is a call, or a skipped file.
+type Row struct {
+	results.CallStanding
+	call             *batch.Call // nil if it was skipped
+	reason           string
+	reviewed, events int
+}
+
+// Rows lists a session's calls, then its skipped files.
+func Rows(session *review.Session) []Row {
+	var rows []Row
+	for _, call := range session.Calls() {
+		row := Row{CallStanding: results.CallStanding{ID: call.ID}, call: call, events: len(call.Result.Events)}
+		for i := range call.Result.Events {
+			event := &call.Result.Events[i]
+			if session.Reviewed(event) {
+				row.reviewed++
+			}
+			if call.State.Excluded || session.Hidden(event) {
+				continue
+			} else if event.Severity == scoring.Fail {
+				row.Fail++
+			} else if event.Severity == scoring.Warn {
+				row.Warn++
+			}
+		}
+		rows = append(rows, row)
+	}
+	slices.SortFunc(rows, func(a, b Row) int { return results.CompareStandings(a.CallStanding, b.CallStanding) })
+	calls := len(rows)
+	for _, skipped := range session.Skipped {
+		rows = append(rows, Row{CallStanding: results.CallStanding{ID: skipped.ID}, reason: skipped.Reason})
+	}
+	slices.SortFunc(rows[calls:], func(a, b Row) int { return cmp.Compare(a.ID, b.ID) })
+	return rows
+}
+
+// Draw returns the rows from top on, and under them all there is to say about the one at cursor.
+func Draw(t *theme.Theme, rows []Row, top, cursor, width, height int) []string {
+	if len(rows) == 0 {
+		return []string{"", " No calls yet."}
+	}
+	lines := make([]string, max(height-NotesHeight, 0))
+	for i, row := range rows[top:min(top+len(lines), len(rows))] {
+		pointer, name := "  ", theme.FitEnd(safetext.Line(row.ID), min(width/3, 60))
+		if top+i == cursor {
+			pointer, name = t.Accent.Paint(" ▸"), t.Strong.Paint(name)
+		}
+		lines[i] = pointer + " " + name + " " + row.figures(t)
+	}
+	lines = append(lines, t.Faint.Paint(" "+strings.Repeat("─", width-2)))
+	for _, note := range rows[cursor].notes() {
+		for line := range strings.SplitSeq(ansi.Wrap(safetext.Line(note), width-2, ""), "\n") {
+			lines = append(lines, " "+line)
+		}
+	}
+	return lines
+}
+
+func (r Row) figures(t *theme.Theme) string {
+	if r.call == nil {
+		return t.Warn.Paint("skipped ") + t.Faint.Paint(safetext.Line(r.reason))
+	}
+	count := func(n int, severity scoring.Severity) string {
+		text := fmt.Sprintf("%3d %s", n, severity)
+		if n == 0 {
+			return t.Faint.Paint(text)
+		}
+		return t.For(severity).Paint(text)
+	}
+	text := fmt.Sprintf("%s %s %3d/%-3d done", count(r.Fail, scoring.Fail), count(r.Warn, scoring.Warn), r.reviewed, r.events)
+	if r.call.State.Excluded {
+		text += t.Warn.Paint("  excluded")
+	}
+	if r.call.State.Heard {
+		text += t.Good.Paint("  heard")
+	}
+	for _, warning := range r.call.Warnings() {
+		text += t.Warn.Paint("  ! " + warning.Code)
+	}
+	return text
+}
+
+func (r Row) notes() []string {
+	if r.call == nil {
+		return []string{r.ID + ": " + r.reason}
+	}
+	notes := []string{fmt.Sprintf("%s: %s (by %s)", r.ID, report.ChannelOrder(r.call.Layout, r.call.Context.CallerChannel), r.call.Order)}
+	for _, warning := range r.call.Warnings() {
+		notes = append(notes, "! "+warning.Message)
+	}
+	return notes
+}

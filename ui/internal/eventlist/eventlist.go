@@ -1,0 +1,76 @@
+// Package eventlist draws the rows of the list of events.
+package eventlist
+
+import (
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"crosstalk/internal/report"
+	"crosstalk/internal/review"
+	"crosstalk/internal/safetext"
+	"crosstalk/internal/units"
+	"crosstalk/ui/internal/theme"
+)
+
+// Scroll returns the first row to show so that the cursor is in view, with some
+// of what comes next. It moves top as little as it can.
+func Scroll(top, cursor, rows, height int) int {
+	margin := min(2, (height-1)/2)
+	top = min(max(top, cursor+margin-height+1), cursor-min(margin, 1))
+	return max(min(top, rows-height), 0)
+}
+
+// Draw returns a line for each item. selected may be among them.
+func Draw(t *theme.Theme, items []*review.Item, selected *review.Item, options review.Options, width int) []string {
+	const labelWidth, leastClockWidth = 11, 6
+	nameWidth, clockWidth := min(max(width/4, 14), 44), leastClockWidth
+	for _, item := range items {
+		clockWidth = max(clockWidth, len(units.Clock(item.At)))
+	}
+	lines := make([]string, len(items))
+	for i, item := range items {
+		pointer, ink := "  ", theme.Ink{}
+		switch {
+		case item == selected:
+			pointer, ink = t.Accent.Paint(" ▸"), t.Strong
+		case options.Reviewed(item.Event):
+			ink = t.Faint
+		}
+		mark, label, reason := t.For(item.Severity).Paint(report.Mark(item.Severity)), string(item.Label), item.Reason()
+		if options.Hidden(item.Event) {
+			mark, label, reason = t.Faint.Paint("?"), string(item.Origin.Kind), ""
+		}
+		row := fmt.Sprintf("%s  %*s  %-*s  %s", theme.FitEnd(Name(item.Slot.ID), nameWidth), clockWidth, units.Clock(item.At), labelWidth, label, reason)
+		left, right := pointer+" "+mark+" "+ink.Paint(row), verdict(t, item, options)
+		if room := width - ansi.StringWidth(left+right); item.Words != "" && room > 8 {
+			left += "  " + t.Caller.Paint("“"+ansi.Truncate(safetext.Line(item.Words), room-4, "…")+"”")
+		}
+		lines[i] = theme.Spread(left, right, width)
+	}
+	return lines
+}
+
+// Name is a call's id without its ending, fit to be shown.
+func Name(id string) string { return safetext.Line(strings.TrimSuffix(id, path.Ext(id))) }
+
+func verdict(t *theme.Theme, item *review.Item, options review.Options) string {
+	if !options.Reviewed(item.Event) {
+		return " "
+	}
+	const nameWidth = 8
+	standing := item.Verdict()
+	name := ansi.Truncate(safetext.Line(standing.Reviewer), nameWidth, "…") + " "
+	if standing.Note != "" {
+		name += "# "
+	}
+	switch {
+	case item.Disputed():
+		return t.Warn.Paint(" ≠ disputed ")
+	case standing.Unsure:
+		return t.Warn.Paint(" ? " + name)
+	}
+	return t.Good.Paint(" ✓ " + name)
+}

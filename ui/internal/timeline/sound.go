@@ -1,0 +1,154 @@
+package timeline
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"crosstalk/internal/safetext"
+	"crosstalk/internal/vad"
+	"crosstalk/scoring"
+	"crosstalk/ui/internal/theme"
+)
+
+var (
+	bars   = []string{"", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"}
+	shades = []string{"", "░", "▒", "▓", "█"}
+)
+
+// height places a level from 0 to 1. Each party is drawn against their own usual
+// level, as they are played.
+func (s Scene) height(party scoring.Party, level, depth scoring.Decibels) float64 {
+	const headroom, typical = 5, -20
+	top := cmp.Or(s.track(party).Level, s.track(party.Other()).Level, typical) + headroom
+	return float64(min(max(1-(top-level)/depth, 0), 1))
+}
+
+// sound returns a party's rows of energy or spectrogram, top first.
+func (s Scene) sound(party scoring.Party) []row {
+	rows := make([]row, s.Shape.Energy)
+	for i := range rows {
+		rows[i] = s.newRow()
+	}
+	if s.Spectrogram && s.Part != nil {
+		s.spectrogram(party, rows)
+	} else if trace := cmp.Or(s.Whole, s.Part); trace != nil {
+		s.energy(party, trace, rows)
+	}
+	return rows
+}
+
+// energy draws the loudest frame of each column, faint where it is under the
+// threshold, and the threshold as a dashed line wherever no bar hides it.
+func (s Scene) energy(party scoring.Party, trace *vad.Trace, rows []row) {
+	const depth = 48 // dB from the top row to the bottom
+	curve, eighths := trace.Of(party), float64(8*len(rows))
+	for column := range s.View.Columns {
+		from, to := trace.Frames(s.View.cell(column))
+		if from == to {
+			continue
+		}
+		loudest := from + slices.Index(curve.Levels[from:to], slices.Max(curve.Levels[from:to]))
+		level, ink := curve.Levels[loudest], s.Theme.Of(party)
+		filled := int(math.Round(s.height(party, level, depth) * eighths))
+		if curve.Thresholds != nil {
+			threshold := curve.Thresholds[loudest]
+			if level <= threshold {
+				ink = s.Theme.Faint
+			} else {
+				filled = max(filled, 1)
+			}
+			line := min(int(s.height(party, threshold, depth)*eighths), int(eighths)-1)
+			rows[len(rows)-1-line/8].set(column, []string{"_", "╌", "╌", "‾"}[line%8/2], s.Theme.Faint)
+		}
+		for i := 0; 8*i < filled; i++ {
+			rows[len(rows)-1-i].set(column, bars[min(filled-8*i, 8)], ink)
+		}
+	}
+}
+
+// spectrogram draws 0 to 4 kHz, two bands to a row where there is colour for half blocks.
+func (s Scene) spectrogram(party scoring.Party, rows []row) {
+	const depth = 60 // dB
+	spectra, halves := s.Part.Of(party).Spectra, 2*len(rows)
+	for column := range s.View.Columns {
+		from, to := s.Part.Frames(s.View.cell(column))
+		if from == to {
+			continue
+		}
+		heat := func(half, steps int) int {
+			level := vad.Silent
+			low := half * vad.SpectrumBands / halves
+			for i := range spectra[from:to] {
+				level = max(level, slices.Max(spectra[from+i][low:max((half+1)*vad.SpectrumBands/halves, low+1)]))
+			}
+			return min(int(s.height(party, level, depth)*float64(steps)), steps-1)
+		}
+		for i, r := range rows {
+			lower := halves - 2 - 2*i
+			if inks := s.Theme.Heat; inks != nil {
+				r.set(column, "▀", inks[heat(lower+1, len(inks))][heat(lower, len(inks))])
+			} else {
+				r.set(column, shades[max(heat(lower+1, len(shades)), heat(lower, len(shades)))], s.Theme.Of(party))
+			}
+		}
+	}
+}
+
+// mask shows what was taken for speech, and what for noise or echo. On the
+// caller's row, a handover adds the window in which they must stay silent.
+func (s Scene) mask(party scoring.Party) row {
+	r := s.newRow()
+	if s.Event != nil && s.Event.Handover != nil && party == scoring.Caller {
+		window := scoring.Span{Start: s.Event.At, End: s.Event.At + s.Settings.ResumeWindow}
+		s.View.each(window, func(column int) { r.set(column, "─", s.Theme.Faint) })
+		r.set(s.View.Column(window.End), "┤", s.Theme.Faint)
+	}
+	doubtful := map[scoring.SoundClass]string{scoring.NoiseSound: "×", scoring.EchoSound: "≈"}
+	for _, sound := range s.track(party).Sounds {
+		if sound.Class != scoring.VoiceSound && !s.Hidden {
+			s.View.each(sound.Span, func(column int) { r.set(column, doubtful[sound.Class], s.Theme.Faint) })
+		}
+	}
+	for _, sound := range s.track(party).Sounds {
+		if sound.Class == scoring.VoiceSound || s.Hidden {
+			s.View.each(sound.Span, func(column int) { r.set(column, "━", s.Theme.Of(party)) })
+		}
+	}
+	return r
+}
+
+func (s Scene) overlap() row {
+	r, agent := s.newRow(), s.track(scoring.Agent).Speech()
+	for _, caller := range s.track(scoring.Caller).Speech() {
+		for len(agent) > 0 && agent[0].End <= caller.Start {
+			agent = agent[1:]
+		}
+		for i := 0; i < len(agent) && agent[i].Start < caller.End; i++ {
+			both := scoring.Span{Start: max(caller.Start, agent[i].Start), End: min(caller.End, agent[i].End)}
+			s.View.each(both, func(column int) { r.set(column, "▓", s.Theme.Both) })
+		}
+	}
+	return r
+}
+
+// words writes each word where it starts, or just after the one before. Words
+// that would fall far behind their sound are left out.
+func (s Scene) words(party scoring.Party) row {
+	const lag = 12 // columns
+	r, next := s.newRow(), 0
+	for _, word := range s.Call.Input.Words {
+		if word.Party != party || word.End <= s.View.Start || word.Start >= s.View.End {
+			continue
+		}
+		own := max(s.View.Column(word.Start), 0)
+		column := max(own, next)
+		text := ansi.Truncate(safetext.Line(word.Text), max(len(r)-column, 0), "…")
+		if column-own <= lag && r.write(column, text, theme.Ink{}) {
+			next = column + ansi.StringWidth(text) + 1
+		}
+	}
+	return r
+}
