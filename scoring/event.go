@@ -126,6 +126,7 @@ type OverlapSignals struct {
 	Both      time.Duration // with both voiced, up to the stop
 
 	// After a yield:
+	MovedFrom    *time.Duration // the measured stop, if a reviewer moved it
 	ResumedAfter *time.Duration // from the stop until the agent spoke again, if it did
 	Stall        time.Duration  // from the stop until either side took the floor
 }

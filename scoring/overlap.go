@@ -123,6 +123,9 @@ func (c *conversation) measureOverlap(event *Event) {
 	case verdict.Yielded != nil && !*verdict.Yielded:
 		stop, yielded = signals.CallerEnd, false
 	case verdict.Stop != nil:
+		if yielded {
+			signals.MovedFrom = new(stop)
+		}
 		stop, yielded = max(*verdict.Stop, event.At), true
 	case verdict.Yielded != nil && !yielded:
 		stop, yielded = c.firstPause(event.At), true

@@ -54,25 +54,31 @@ type Decision struct {
 	Empty bool
 }
 
-// decide judges the first firing that a turn owns: from its start until the next turn's.
-func (c *conversation) decide(system System, firings []Firing, turn Span, until time.Duration) Decision {
-	first := sort.Search(len(firings), func(i int) bool { return firings[i].At >= turn.Start })
-	if first == len(firings) || firings[first].At >= until {
+// Decide judges a detector by its first firing from the start of a turn on.
+// firings are in time order, and end before the next turn starts.
+func Decide(system System, firings []Firing, turn Span, settings Settings) Decision {
+	first := firingsBefore(firings, turn.Start)
+	if first == len(firings) {
 		return Decision{System: system, Outcome: Missed}
 	}
 	firing := firings[first]
-	decision := c.timed(system, firing.At-turn.End, firing.Trigger, c.DetectorWindow)
+	decision := settings.timed(system, firing.At-turn.End, firing.Trigger, settings.DetectorWindow)
 	decision.Empty = firing.Text != nil && strings.TrimSpace(*firing.Text) == ""
-	if decision.Latency < -c.EarlyTolerance {
-		decision.Outcome, decision.MayBeTimeout = Premature, false
+	if decision.Latency < -settings.EarlyTolerance {
+		decision.Outcome = Premature
 	}
 	return decision
 }
 
+// firingsBefore counts the firings before t.
+func firingsBefore(firings []Firing, t time.Duration) int {
+	return sort.Search(len(firings), func(i int) bool { return firings[i].At >= t })
+}
+
 // timed judges a firing that was not premature.
-func (c *conversation) timed(system System, latency time.Duration, trigger Trigger, window time.Duration) Decision {
-	if trigger == "" && c.FallbackTimeout > 0 {
-		if trigger = ByModel; latency >= c.FallbackTimeout {
+func (s Settings) timed(system System, latency time.Duration, trigger Trigger, window time.Duration) Decision {
+	if trigger == "" && s.FallbackTimeout > 0 {
+		if trigger = ByModel; latency >= s.FallbackTimeout {
 			trigger = ByTimeout
 		}
 	}

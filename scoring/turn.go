@@ -43,9 +43,12 @@ func (c *conversation) turns(handovers, silences []Event, logs map[System][]Firi
 		if i+1 < len(turns) {
 			until = turns[i+1].Start
 		}
-		turn.Decisions = append(turn.Decisions, c.decide(SilenceSystem, baseline, turn.Span, until))
+		decide := func(system System, firings []Firing) {
+			turn.Decisions = append(turn.Decisions, Decide(system, firings[:firingsBefore(firings, until)], turn.Span, c.Settings))
+		}
+		decide(SilenceSystem, baseline)
 		for _, system := range slices.Sorted(maps.Keys(logs)) {
-			turn.Decisions = append(turn.Decisions, c.decide(system, logs[system], turn.Span, until))
+			decide(system, logs[system])
 		}
 	}
 	if c.VerifiedOnly {
@@ -97,7 +100,8 @@ func (c *conversation) turn(steps []*Event) Turn {
 	agent := Decision{System: AgentSystem, Outcome: Missed}
 	switch first.Label {
 	case MidTurn:
-		agent.Outcome, agent.Latency = Premature, first.Handover.Reply-turn.End
+		agent = c.timed(AgentSystem, first.Handover.Reply-turn.End, "", c.ReplyWindow)
+		agent.Outcome = Premature
 	case TurnEnd:
 		agent = c.timed(AgentSystem, first.Handover.Latency, "", c.ReplyWindow)
 	default:

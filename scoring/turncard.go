@@ -6,8 +6,9 @@ type TurnCard struct {
 	Outcomes map[Outcome]int
 	// Empty counts the turns whose first firing had no words. They are scored as missed.
 	Empty int
-	// Unexplained counts the firings that may or may not have been timeouts.
-	Unexplained int
+	// Explained counts the firings known to be a timeout or not, and Unexplained
+	// the closed turns that may have been one.
+	Explained, Unexplained int
 	// CorrectLatency covers correct turns; ClosedLatency also late and fallback
 	// ones, so that a timeout cannot hide.
 	CorrectLatency, ClosedLatency Durations
@@ -20,7 +21,8 @@ func (c *TurnCard) Add(decision Decision) {
 		decision = Decision{Outcome: Missed}
 	}
 	c.Turns++
-	c.Unexplained += count(decision.MayBeTimeout)
+	c.Explained += count(!decision.MayBeTimeout && decision.Outcome != Missed)
+	c.Unexplained += count(decision.MayBeTimeout && decision.Outcome != Premature)
 	increment(&c.Outcomes, decision.Outcome)
 	switch decision.Outcome {
 	case Correct:
@@ -33,4 +35,4 @@ func (c *TurnCard) Add(decision Decision) {
 }
 
 // FallbacksKnown reports whether the count of fallbacks means anything.
-func (c *TurnCard) FallbacksKnown() bool { return c.Unexplained == 0 && len(c.ClosedLatency) > 0 }
+func (c *TurnCard) FallbacksKnown() bool { return c.Unexplained == 0 && c.Explained > 0 }

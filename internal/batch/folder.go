@@ -155,3 +155,20 @@ func (c *companions) attach(entries []*Entry) {
 		}
 	}
 }
+
+// LogsBeside finds the detector logs of some recordings, by recording and system.
+func LogsBeside(paths []string) map[string]map[scoring.System]string {
+	byDir := map[string][]*Entry{}
+	for _, path := range paths {
+		byDir[filepath.Dir(path)] = append(byDir[filepath.Dir(path)], single(path))
+	}
+	logs := map[string]map[scoring.System]string{}
+	for dir, entries := range byDir {
+		l, _ := readListing(dir) // a folder that is gone holds no logs
+		newCompanions(l).attach(entries)
+		for _, entry := range entries {
+			logs[entry.Path] = entry.logs
+		}
+	}
+	return logs
+}

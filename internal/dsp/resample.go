@@ -85,6 +85,16 @@ func (r *Resampler) filter(phase int) []float32 {
 	return filter
 }
 
+// Resample converts a whole signal, taking silence to lie on either side of it.
+func Resample(samples []float32, from, to int) []float32 {
+	r, converted := NewResampler(from, to), make([]float32, int64(len(samples))*int64(to)/int64(from))
+	first, length := r.Input(0, max(len(converted), 1))
+	padded := make([]float32, length)
+	copy(padded[-first:], samples)
+	r.Convert(converted, padded, 0)
+	return converted
+}
+
 // Resize returns a buffer of n samples with arbitrary contents, reusing buf if it can.
 func Resize(buf []float32, n int) []float32 {
 	if cap(buf) < n {

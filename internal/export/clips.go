@@ -54,13 +54,13 @@ type ClipEntry struct {
 	*results.Event
 }
 
-// Clips writes a clip for each of a call's events that passes, in a folder for its label.
-func (f Folder) Clips(ctx context.Context, call *batch.Call, passes func(*results.Event) bool) (entries []ClipEntry, err error) {
-	events := slices.DeleteFunc(results.FromCall(call).Events, func(e results.Event) bool { return !passes(&e) })
+// Clips writes a clip for each of a call's events, in a folder for its label.
+func (f Folder) Clips(ctx context.Context, call *results.Call) (entries []ClipEntry, err error) {
+	events := slices.Clone(call.Events)
 	if len(events) == 0 {
 		return nil, nil
 	}
-	recording, err := audio.Open(ctx, call.Source)
+	recording, err := audio.Open(ctx, call.Voices.Source)
 	if err != nil {
 		return nil, err
 	}

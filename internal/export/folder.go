@@ -2,6 +2,8 @@
 package export
 
 import (
+	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -56,3 +58,16 @@ func clipName(id string, at time.Duration) string {
 
 // flat makes a name without folders.
 func flat(name string) string { return strings.ReplaceAll(path.Clean(name), "/", "_") }
+
+// Manifest writes a line of JSON for each entry.
+func Manifest[T any](f Folder, name string, entries []T) error {
+	var lines bytes.Buffer
+	encoder := json.NewEncoder(&lines)
+	for _, entry := range entries {
+		if err := encoder.Encode(entry); err != nil {
+			return err
+		}
+	}
+	_, err := f.write(name, lines.Bytes())
+	return err
+}

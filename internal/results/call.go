@@ -8,6 +8,7 @@ import (
 	"math"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"crosstalk/internal/batch"
@@ -95,6 +96,8 @@ type OverlapSignals struct {
 	Overlap      units.Seconds  `json:"overlap_s"`
 	ResumedAfter *units.Seconds `json:"resumed_after_s"`
 	CallerEnd    units.Seconds  `json:"caller_end_s"`
+	// AutoStop is where the stop was before a reviewer moved it.
+	AutoStop *units.Seconds `json:"auto_stop_s,omitempty"`
 }
 
 // HandoverSignals are a handover's fields.
@@ -154,20 +157,15 @@ func FromCall(call *batch.Call) *Call {
 		CallerChannel: call.Context.CallerChannel, OrderSource: call.Order, Layout: call.Layout, Offset: call.Context.Offset,
 		Set: call.Set(), Language: call.Folder.Language, Capture: call.Folder.Capture,
 		Excluded: call.State.Excluded, Heard: call.State.Heard,
-		Logs:         slices.Sorted(maps.Keys(call.Input.Logs)),
-		Warnings:     []Warning{},
-		CallerSpeech: Spans(analysis.Caller.Speech()), AgentSpeech: Spans(analysis.Agent.Speech()),
+		Logs:           slices.Sorted(maps.Keys(call.Input.Logs)),
+		Configurations: Configurations(call.Folder),
+		Warnings:       []Warning{},
+		CallerSpeech:   Spans(analysis.Caller.Speech()), AgentSpeech: Spans(analysis.Agent.Speech()),
 		Events: make([]Event, len(call.Result.Events)), Turns: make([]Turn, len(call.Result.Turns)),
 		Voices: new(call.Voices()),
 	}
 	if relative, err := filepath.Rel(filepath.Dir(call.Path), call.SecondPath); err == nil && call.SecondPath != "" {
 		c.AgentFile = filepath.ToSlash(relative)
-	}
-	for name, system := range call.Folder.Systems {
-		if c.Configurations == nil {
-			c.Configurations = map[scoring.System]string{}
-		}
-		c.Configurations[name] = system.Configuration
 	}
 	for _, warning := range call.Warnings() {
 		c.Warnings = append(c.Warnings, Warning(warning))
@@ -179,6 +177,18 @@ func FromCall(call *batch.Call) *Call {
 		c.Turns[i] = FromTurn(turn, call.Log)
 	}
 	return c
+}
+
+// Configurations is what a folder's settings state about each system.
+func Configurations(folder config.Folder) map[scoring.System]string {
+	if len(folder.Systems) == 0 {
+		return nil
+	}
+	stated := map[scoring.System]string{}
+	for name, system := range folder.Systems {
+		stated[name] = system.Configuration
+	}
+	return stated
 }
 
 func fromEvent(event *scoring.Event, log labels.Log, duration time.Duration) Event {
@@ -196,6 +206,7 @@ func fromEvent(event *scoring.Event, log labels.Log, duration time.Duration) Eve
 	if s := event.Overlap; s != nil {
 		e.OverlapSignals = &OverlapSignals{
 			Yielded: s.Yielded, Overlap: units.Seconds(s.Both), ResumedAfter: units.Optional(s.ResumedAfter), CallerEnd: units.Seconds(s.CallerEnd),
+			AutoStop: units.Optional(s.MovedFrom),
 		}
 		if s.Yielded {
 			e.ToYield = new(units.Seconds(s.ToYield))
@@ -211,13 +222,44 @@ func fromEvent(event *scoring.Event, log labels.Log, duration time.Duration) Eve
 		e.SilenceSignals = &SilenceSignals{End: units.Seconds(s.End), LastSpeaker: orNull(s.LastSpeaker)}
 	}
 	for _, v := range event.Verdicts {
-		record, _ := log.Find(v.ID)
-		e.Verdicts = append(e.Verdicts, Verdict{
-			Reviewer: v.Reviewer, Label: v.Label, Unsure: v.Unsure, Acceptable: v.Acceptable, Yielded: v.Yielded,
-			MovedAt: units.Optional(v.At), MovedStop: units.Optional(v.Stop), Note: v.Note, Reached: record.Reached, Blind: record.Blind,
-		})
+		e.Verdicts = append(e.Verdicts, FromVerdict(v, log))
 	}
 	return e
+}
+
+// FromVerdict converts a verdict. log tells how it was reached.
+func FromVerdict(v scoring.Verdict, log labels.Log) Verdict {
+	record, _ := log.Find(v.ID)
+	return Verdict{
+		Reviewer: v.Reviewer, Label: v.Label, Unsure: v.Unsure, Acceptable: v.Acceptable, Yielded: v.Yielded,
+		MovedAt: units.Optional(v.At), MovedStop: units.Optional(v.Stop), Note: v.Note, Reached: record.Reached, Blind: record.Blind,
+	}
+}
+
+// Describe puts a verdict into words.
+func (v Verdict) Describe() string {
+	parts := []string{string(v.Label)}
+	if v.Unsure {
+		parts = append(parts, "unsure")
+	}
+	if v.Acceptable {
+		parts = append(parts, "acceptable")
+	}
+	if v.Yielded != nil && *v.Yielded {
+		parts = append(parts, "yielded")
+	} else if v.Yielded != nil {
+		parts = append(parts, "did not yield")
+	}
+	if v.MovedAt != nil {
+		parts = append(parts, "at "+v.MovedAt.String()+" s")
+	}
+	if v.MovedStop != nil {
+		parts = append(parts, "stop at "+v.MovedStop.String()+" s")
+	}
+	if v.Note != "" {
+		parts = append(parts, "“"+v.Note+"”")
+	}
+	return strings.Join(parts, ", ")
 }
 
 // FromTurn converts a turn. log tells how its verdict was reached.

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"crosstalk/internal/batch"
 	"crosstalk/internal/report"
+	"crosstalk/internal/results"
 	"crosstalk/internal/review"
 	"crosstalk/internal/safetext"
 	"crosstalk/internal/units"
@@ -75,7 +75,7 @@ func Panel(item *review.Item, hidden bool) [][2]string {
 	add("words", item.Words)
 	if !hidden {
 		for _, verdict := range slices.Backward(item.Verdicts) {
-			add("verdict", describe(verdict, item.Slot.Call))
+			add("verdict", verdict.Reviewer+": "+results.FromVerdict(verdict, item.Slot.Log).Describe())
 		}
 	}
 	add("systems", decisions(item, hidden))
@@ -83,32 +83,6 @@ func Panel(item *review.Item, hidden bool) [][2]string {
 		add("warning", warning.Message)
 	}
 	return rows
-}
-
-func describe(v scoring.Verdict, call *batch.Call) string {
-	parts := []string{v.Reviewer + ": " + string(v.Label)}
-	if v.Unsure {
-		parts = append(parts, "unsure")
-	}
-	if v.Acceptable {
-		parts = append(parts, "acceptable")
-	}
-	if v.Yielded != nil {
-		parts = append(parts, fmt.Sprint("yielded: ", *v.Yielded))
-	}
-	if v.At != nil {
-		parts = append(parts, "moved to "+seconds(*v.At))
-	}
-	if v.Stop != nil {
-		parts = append(parts, "stop at "+seconds(*v.Stop))
-	}
-	if v.Note != "" {
-		parts = append(parts, "“"+v.Note+"”")
-	}
-	if record, found := call.Log.Find(v.ID); found {
-		parts = append(parts, record.When.Local().Format(time.DateOnly))
-	}
-	return strings.Join(parts, ", ")
 }
 
 func decisions(item *review.Item, hidden bool) string {

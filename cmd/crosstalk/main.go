@@ -1,0 +1,74 @@
+// Command crosstalk scores recorded voice-agent calls for barge-in and end of
+// turn, and lets a reviewer hear and label the worst moments.
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"strings"
+	"syscall"
+
+	"crosstalk/internal/safetext"
+)
+
+// The exit statuses.
+const (
+	exitDone        = 0
+	exitGateFailed  = 1
+	exitBadUsage    = 2 // or nothing could be scored
+	exitInterrupted = 130
+)
+
+// errGateFailed ends a command that has already said what failed.
+var errGateFailed = errors.New("a gate failed")
+
+// version is set by the release script.
+var version = ""
+
+func main() {
+	log.SetOutput(io.Discard) // a decoder logs unusual sample rates, which would land on the reviewer's screen
+	// The collector normally lets the heap double. This keeps a large batch near what it needs.
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(320 << 20)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	status := run(ctx, os.Args[1:], os.Stdout, os.Stderr)
+	stop()
+	os.Exit(status)
+}
+
+func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	root := newRoot()
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	switch err := root.ExecuteContext(ctx); {
+	case err == nil:
+		return exitDone
+	case errors.Is(err, errGateFailed):
+		return exitGateFailed
+	case errors.Is(err, context.Canceled):
+		return exitInterrupted
+	default:
+		prefix := "crosstalk: "
+		for line := range strings.Lines(err.Error()) {
+			fmt.Fprintln(stderr, prefix+safetext.Line(strings.TrimSuffix(line, "\n")))
+			prefix = ""
+		}
+		return exitBadUsage
+	}
+}
+
+func versionText() string {
+	if info, ok := debug.ReadBuildInfo(); version == "" && ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return cmp.Or(version, "(devel)")
+}

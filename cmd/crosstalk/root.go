@@ -1,0 +1,149 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"os/user"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"crosstalk/internal/batch"
+	"crosstalk/internal/config"
+)
+
+// shared holds the flags that every command has.
+type shared struct {
+	options  batch.Options
+	reviewer string
+}
+
+func newRoot() *cobra.Command {
+	s := &shared{options: batch.Options{Overrides: config.Values{}}}
+	root := newReview(s)
+	root.Use = "crosstalk PATH..."
+	root.Long = `crosstalk scores recorded voice-agent calls for barge-in and end of turn, lists
+what went wrong worst first, plays each moment, and saves your labels beside the recordings.
+
+Given a folder, it opens the reviewer. Without a terminal it prints what score prints.`
+	root.Example = "  crosstalk demo\n  crosstalk ./calls\n  crosstalk score ./calls --format json"
+	root.Version = versionText()
+	root.SilenceErrors, root.SilenceUsage = true, true
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
+	})
+	s.addFlags(root)
+	root.AddCommand(newReview(s), newDemo(s), newScore(s), newCompare(s), newTune(s), newSweep(s), newLabels(s), newExport(s))
+	return root
+}
+
+func (s *shared) addFlags(root *cobra.Command) {
+	flags := root.PersistentFlags()
+	setting := func(name, kind, usage string, parse func(string) (config.Value, error), choices ...string) {
+		flags.Var(&settingFlag{name: strings.ReplaceAll(name, "-", "_"), kind: kind, parse: parse, into: s.options.Overrides}, name, usage)
+		if choices != nil {
+			complete(root, name, choices)
+		}
+	}
+	text := func(value string) (config.Value, error) { return value, nil }
+	setting("method", "NAME", "how speech is found: adaptive (the default), plain or neural", text, "adaptive", "plain", "neural")
+	setting("vad-model", "FILE", "silero_vad.onnx, for --method neural", text)
+	setting("caller-channel", "CHANNEL", "the caller's channel: left (the default), right, or a number from 1", text, "left", "right")
+	setting("agent-channel", "CHANNEL", "the agent's channel, in files with more than two", text, "left", "right")
+	setting("verified-only", "bool", "score only the turn ends that a reviewer confirmed", func(v string) (config.Value, error) { return strconv.ParseBool(v) })
+	flags.Lookup("verified-only").NoOptDefVal = "true"
+	flags.Var(&settingFlag{name: "fallback_timeout_s", kind: "TIME", parse: parseSeconds, into: s.options.Overrides},
+		"fallback-timeout", "count a firing this late as a timeout where no log says, as 3 or 2500ms")
+
+	flags.StringVar(&s.options.ConfigFile, "config", "", "read settings from `FILE`, not the folder's crosstalk.toml")
+	flags.StringVar(&s.options.LabelsDir, "labels-dir", "", "keep labels under `DIR`; those beside the recordings are still read")
+	flags.StringVar(&s.reviewer, "reviewer", "", "the `NAME` on your labels (default: your user name)")
+	flags.BoolVar(&s.options.NoCache, "no-cache", false, "neither read nor write cached analyses")
+}
+
+// settingFlag is a flag that overrides a setting, and is checked by its rules.
+type settingFlag struct {
+	name, kind string
+	parse      func(string) (config.Value, error)
+	into       config.Values
+}
+
+func (f *settingFlag) Type() string { return f.kind }
+
+func (f *settingFlag) String() string {
+	if f.kind == "bool" {
+		return "false"
+	}
+	return ""
+}
+
+func (f *settingFlag) Set(text string) error {
+	value, err := f.parse(text)
+	if err == nil {
+		f.into[f.name] = value
+		_, err = config.Default().With(config.Values{f.name: value})
+	}
+	return err
+}
+
+func parseSeconds(text string) (config.Value, error) {
+	if seconds, err := strconv.ParseFloat(text, 64); err == nil {
+		return seconds, nil
+	}
+	d, err := time.ParseDuration(text)
+	if err != nil {
+		return nil, errors.New("give seconds, as 3, or a unit, as 2500ms")
+	}
+	return d.Seconds(), nil
+}
+
+// choiceFlag takes one of a few words.
+type choiceFlag[T ~string] struct {
+	value   *T
+	choices []T
+}
+
+func (f choiceFlag[T]) Type() string   { return "NAME" }
+func (f choiceFlag[T]) String() string { return string(*f.value) }
+
+func (f choiceFlag[T]) Set(text string) error {
+	if !slices.Contains(f.choices, T(text)) {
+		return fmt.Errorf("it must be one of %q", f.choices)
+	}
+	*f.value = T(text)
+	return nil
+}
+
+// addChoice adds a flag whose default is the first choice.
+func addChoice[T ~string](cmd *cobra.Command, value *T, name, usage string, choices ...T) {
+	words := make([]string, len(choices))
+	for i, choice := range choices {
+		words[i] = string(choice)
+	}
+	*value = choices[0]
+	cmd.Flags().Var(choiceFlag[T]{value, choices}, name, usage+": "+strings.Join(words, ", "))
+	complete(cmd, name, words)
+}
+
+func complete(cmd *cobra.Command, flag string, choices []string) {
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)))
+}
+
+func (s *shared) job(paths []string) (*batch.Job, error) {
+	options := s.options
+	options.Paths = paths
+	return batch.NewJob(options)
+}
+
+func (s *shared) reviewerName() string {
+	var login string
+	if current, err := user.Current(); err == nil {
+		login = current.Username[strings.LastIndex(current.Username, `\`)+1:] // without a Windows domain
+	}
+	return cmp.Or(strings.TrimSpace(s.reviewer), login, os.Getenv("USER"), "reviewer")
+}

@@ -1,0 +1,95 @@
+package main
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"crosstalk/internal/gate"
+	"crosstalk/internal/page"
+	"crosstalk/internal/report"
+	"crosstalk/internal/results"
+)
+
+type scoreFlags struct {
+	format  format
+	gates   []string
+	noAudio bool
+}
+
+func newScore(s *shared) *cobra.Command {
+	var flags scoreFlags
+	cmd := &cobra.Command{
+		Use:   "score PATH...",
+		Short: "Print the scorecard and the worst events",
+		Long: `Print the scorecard and the worst events.
+
+A PATH is a recording, a folder of them, a result saved with --format json, or a
+folder made by export --turns. Several are pooled as if scored in one run.`,
+		Example: "  crosstalk score ./calls\n  crosstalk score ./calls --format html > report.html\n  crosstalk score ./calls --gate 'barge_in.yield_rate>=0.9'",
+		RunE:    func(cmd *cobra.Command, paths []string) error { return s.score(cmd, paths, flags) },
+	}
+	addChoice(cmd, &flags.format, "format", "what to print", textFormat, jsonFormat, jsonlFormat, csvFormat, htmlFormat)
+	cmd.Flags().StringArrayVar(&flags.gates, "gate", nil, "exit with 1 unless this `CONDITION` on the JSON's summary holds; may be repeated")
+	cmd.Flags().BoolVar(&flags.noAudio, "no-audio", false, "leave the voices out of the HTML page")
+	return cmd
+}
+
+func (s *shared) score(cmd *cobra.Command, paths []string, flags scoreFlags) error {
+	if _, err := gate.Parse(flags.gates); err != nil { // before the wait
+		return err
+	}
+	d, err := s.gather(cmd, paths)
+	if err != nil {
+		return err
+	}
+	if err := requireCalls(d, paths); err != nil {
+		if flags.format == jsonFormat && len(d.Skipped) > 0 { // a script can still read why
+			err = errors.Join(err, d.Write(cmd.OutOrStdout()))
+		}
+		return err
+	}
+	if err := printScore(cmd, d, flags); err != nil {
+		return err
+	}
+	return checkGates(cmd, d, slices.Concat(d.Config.Gates, flags.gates), flags.format)
+}
+
+func printScore(cmd *cobra.Command, d *results.Document, flags scoreFlags) error {
+	switch out := cmd.OutOrStdout(); flags.format {
+	case jsonFormat:
+		return d.Write(out)
+	case jsonlFormat:
+		return errors.Join(report.JSONL(out, d), mention(cmd, d))
+	case csvFormat:
+		return errors.Join(report.CSV(out, d), mention(cmd, d))
+	case htmlFormat:
+		return page.Write(cmd.Context(), out, d, !flags.noAudio)
+	default:
+		return report.Text(out, report.Score(d))
+	}
+}
+
+func checkGates(cmd *cobra.Command, d *results.Document, conditions []string, printed format) error {
+	gates, err := gate.Parse(conditions)
+	if err != nil || len(gates) == 0 {
+		return err
+	}
+	if d.LooksSwapped() {
+		return errors.New("the gates are not checked, because the folder looks swapped; state the order with --caller-channel, or caller_channel in crosstalk.toml")
+	}
+	sections, passed, err := gate.Check(gates, d)
+	if err != nil {
+		return err
+	}
+	if printed != csvFormat && printed != jsonlFormat { // those have listed them already
+		skipped := report.Skipped(d)
+		skipped.Title = "Skipped, so not covered by the gates"
+		sections = append(sections, skipped)
+	}
+	if err := report.Text(cmd.ErrOrStderr(), sections); err != nil || passed {
+		return err
+	}
+	return errGateFailed
+}

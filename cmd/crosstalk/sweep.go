@@ -1,0 +1,26 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"crosstalk/internal/batch"
+	"crosstalk/internal/sweep"
+)
+
+func newSweep(s *shared) *cobra.Command {
+	var as format
+	cmd := &cobra.Command{
+		Use:   "sweep PATH...",
+		Short: "Plot cut-offs against latency for a silence endpointer, from 200 to 2000 ms",
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			var sweeper sweep.Sweeper
+			_, d, err := s.scoreAll(cmd, paths, func(job *batch.Job, call *batch.Call) { sweeper.Add(call, job.Config.Scoring) })
+			if err != nil {
+				return err
+			}
+			return printResult(cmd, as, sweeper.Result(d))
+		},
+	}
+	addChoice(cmd, &as, "format", "what to print", textFormat, jsonFormat)
+	return cmd
+}
