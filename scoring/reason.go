@@ -27,7 +27,7 @@ func (e *Event) Reason() string {
 		if e.Cost == 0 {
 			return "cut the caller off"
 		}
-		return "cut the caller off, who spoke on for " + rough(e.Cost)
+		return "cut off the caller's last " + rough(e.Cost)
 	case DeadAir:
 		return "left the caller waiting for " + rough(e.Cost)
 	case Fine:

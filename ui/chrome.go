@@ -38,7 +38,7 @@ func (m *model) header() string {
 	}
 	right := strings.TrimSuffix(strings.Join(figures, ""), " ")
 	folder := t.Strong.Paint(safetext.Line(filepath.Base(m.run.job.Root))) + "  "
-	if ansi.StringWidth(title+folder+calls+right) >= m.width {
+	if ansi.StringWidth(title+folder+calls+right)+2 > m.width {
 		folder = ""
 	}
 	return theme.Spread(title+folder+calls, right, m.width)
@@ -152,7 +152,7 @@ func (m *model) hints() []keys.Binding {
 	case m.page.kind == callsPage:
 		return []keys.Binding{named(keys.Confirm, "open"), named(keys.SwapCall, "swap"), named(keys.Exclude, "exclude"), named(keys.Heard, "heard"), named(keys.Back, "back")}
 	case m.page.kind != eventsPage:
-		return []keys.Binding{named(keys.Down, "down"), named(keys.Up, "up"), named(keys.Back, "back")}
+		return []keys.Binding{named(keys.Down, "more below"), named(keys.Up, "up"), named(keys.Back, "back")}
 	case m.stage.slot == nil:
 		return []keys.Binding{named(keys.ShowCalls, "calls"), named(keys.Quit, "quit"), keys.For(keys.Help)}
 	}

@@ -188,7 +188,7 @@ func (m *model) helpLines() []string {
 		column := &columns[slices.IndexFunc(columns, func(c []string) bool { return len(c) == len(shortest) })]
 		*column = append(*column, "", " "+m.theme.Strong.Paint(group.Title))
 		for _, b := range group.Bindings {
-			pad := strings.Repeat(" ", max(min(keyWidth, 5)-ansi.StringWidth(b.Help().Key), 0))
+			pad := strings.Repeat(" ", max(min(keyWidth, 8)-ansi.StringWidth(b.Help().Key), 0))
 			*column = append(*column, fmt.Sprintf(" %s%s %s", m.theme.Accent.Paint(b.Help().Key), pad, b.Help().Desc))
 		}
 	}

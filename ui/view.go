@@ -46,7 +46,7 @@ func filled(lines []string, height int) []string {
 
 func (m *model) eventsLines(l layout) []string {
 	visible := m.session.Visible()
-	list := eventlist.Draw(m.theme, visible[m.listTop:min(m.listTop+l.list, len(visible))], m.stage.item, m.session.Options, m.width)
+	list := eventlist.Draw(m.theme, visible[m.listTop:min(m.listTop+l.list, len(visible))], m.stage.item, m.session, m.width)
 	switch {
 	case m.showDetails && m.stage.item != nil:
 		list = m.detailLines(true)

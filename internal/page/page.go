@@ -132,7 +132,7 @@ func (c *card) addSound(ctx context.Context, voices clip.Voices, window scoring.
 	}
 	rate := min(loaded.Rate, clipRate)
 	data, err := wavfile.Encode(rate, dsp.Resample(caller, loaded.Rate, rate))
-	c.Audio = template.URL("data:audio/wav;base64," + base64.StdEncoding.EncodeToString(data)) //nolint:gosec // a fixed scheme and base64
+	c.Audio = template.URL("data:audio/wav;base64," + base64.StdEncoding.EncodeToString(data)) // safe: a fixed scheme and base64
 	return err
 }
 

@@ -98,14 +98,12 @@ func BargeIn(d *results.Document) Section {
 	if f.Backchannels > 0 {
 		falseStops += " of backchannels"
 	}
-	if f.MedianResumedAfter != nil {
-		falseStops += ", resumed after a median " + Seconds(f.MedianResumedAfter)
-	}
 	return Section{Title: "Barge-in", Rows: [][]string{
 		{"yielded", Share(b.Yielded, b.Count, b.YieldRate, b.YieldRateInterval)},
 		{"seconds to yield", fmt.Sprintf("median %s, P90 %s", Seconds(b.MedianToYield), Seconds(b.P90ToYield))},
 		{"total overlap", length(b.TotalOverlap.Duration())},
 		{"false stops", falseStops},
+		{"resumed after", "median " + Seconds(f.MedianResumedAfter)},
 	}}
 }
 

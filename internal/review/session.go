@@ -31,6 +31,7 @@ type Session struct {
 
 	Found, Finished int // recordings
 	Skipped         []batch.Skipped
+	LongestID       int  // bytes, so never less than its columns
 	HasWords        bool // any call has a transcript
 
 	settings scoring.Settings
@@ -83,6 +84,7 @@ func (s *Session) Add(update batch.Update) {
 	if call := update.Call; call != nil {
 		slot := &Slot{Call: call, lowerID: strings.ToLower(call.ID), history: call.Log.History(s.Reviewer)}
 		s.slots[call.ID], s.HasWords = slot, s.HasWords || len(call.Input.Words) > 0
+		s.LongestID = max(s.LongestID, len(call.ID))
 		s.Tally.add(call, s.Options, +1)
 		for i := range listed(call) {
 			slot.items = append(slot.items, s.newItem(slot, &call.Result.Events[i]))

@@ -30,15 +30,16 @@ type gate struct {
 	*channel
 	Settings
 	clock clock
-	side  side
 	usual scoring.Decibels // of the speaker's voiced syllables
 	// other is the other side's levels, which count as its speech above otherLoud.
 	other     []scoring.Decibels
 	otherLoud scoring.Decibels
+	// duckable is set for a caller whose usual level is not itself a ducked one.
+	duckable bool
 }
 
 func (e *Evidence) newGate(s side, settings Settings) gate {
-	g := gate{channel: &e.channels[s], Settings: settings, clock: e.clock, side: s}
+	g := gate{channel: &e.channels[s], Settings: settings, clock: e.clock}
 	g.other = e.channels[s.other()].levels
 	g.otherLoud = usualLevel(g.other) - loudRange
 	var syllables []scoring.Decibels
@@ -52,7 +53,14 @@ func (e *Evidence) newGate(s side, settings Settings) gate {
 	if g.usual = usualLevel(syllables); len(syllables) == 0 {
 		g.usual = usualLevel(g.levels)
 	}
+	g.duckable = s == caller && slices.ContainsFunc(g.peaks, func(p peak) bool {
+		return p.voicing >= roughVoicing && p.level > g.usual-alwaysSpeech && !g.inDoubleTalk(p.top)
+	})
 	return g
+}
+
+func (g gate) inDoubleTalk(frame int) bool {
+	return slices.Max(g.other[max(frame-phraseFrames, 0):min(frame+phraseFrames, len(g.other))]) > g.otherLoud
 }
 
 // edge is the level above which a frame next to a syllable belongs to it.
@@ -68,7 +76,7 @@ func (g gate) edge(frame int) scoring.Decibels {
 // bar is the level that a phrase must pass somewhere to be the speaker's.
 func (g gate) bar(frame int) scoring.Decibels {
 	floor, faint := g.background.floorAt(frame), g.usual-g.Faint
-	if g.side == caller && slices.Max(g.other[max(frame-phraseFrames, 0):min(frame+phraseFrames, len(g.other))]) > g.otherLoud {
+	if g.duckable && g.inDoubleTalk(frame) {
 		faint -= ducking
 		if floor < gatedFloor {
 			faint -= ducking

@@ -91,7 +91,7 @@ func (r Row) figures(t *theme.Theme) string {
 		}
 		return t.For(severity).Paint(text)
 	}
-	text := fmt.Sprintf("%s %s %3d/%-3d done", count(r.Fail, scoring.Fail), count(r.Warn, scoring.Warn), r.reviewed, r.events)
+	text := fmt.Sprintf("%s %s %3d/%-3d reviewed", count(r.Fail, scoring.Fail), count(r.Warn, scoring.Warn), r.reviewed, r.events)
 	if r.call.State.Excluded {
 		text += t.Warn.Paint("  excluded")
 	}

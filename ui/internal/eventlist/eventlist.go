@@ -24,9 +24,10 @@ func Scroll(top, cursor, rows, height int) int {
 }
 
 // Draw returns a line for each item. selected may be among them.
-func Draw(t *theme.Theme, items []*review.Item, selected *review.Item, options review.Options, width int) []string {
-	const labelWidth, leastClockWidth = 11, 6
-	nameWidth, clockWidth := min(max(width/4, 14), 44), leastClockWidth
+func Draw(t *theme.Theme, items []*review.Item, selected *review.Item, session *review.Session, width int) []string {
+	const labelWidth, leastClockWidth, reasonWidth, roomy = 11, 6, 32, 110
+	options := session.Options
+	nameWidth, clockWidth := min(max(width/4-1, 14), 44, max(session.LongestID-len(".wav"), 4)), leastClockWidth
 	for _, item := range items {
 		clockWidth = max(clockWidth, len(units.Clock(item.At)))
 	}
@@ -43,7 +44,10 @@ func Draw(t *theme.Theme, items []*review.Item, selected *review.Item, options r
 		if options.Hidden(item.Event) {
 			mark, label, reason = t.Faint.Paint("?"), string(item.Origin.Kind), ""
 		}
-		row := fmt.Sprintf("%s  %*s  %-*s  %s", theme.FitEnd(Name(item.Slot.ID), nameWidth), clockWidth, units.Clock(item.At), labelWidth, label, reason)
+		if width >= roomy { // then the words line up
+			reason = fmt.Sprintf("%-*s", reasonWidth, reason)
+		}
+		row := fmt.Sprintf("%s  %*s  %-*s  %s", fitName(item.Slot.ID, nameWidth), clockWidth, units.Clock(item.At), labelWidth, label, reason)
 		left, right := pointer+" "+mark+" "+ink.Paint(row), verdict(t, item, options)
 		if room := width - ansi.StringWidth(left+right); item.Words != "" && room > 8 {
 			left += "  " + t.Caller.Paint("“"+ansi.Truncate(safetext.Line(item.Words), room-4, "…")+"”")
@@ -55,6 +59,17 @@ func Draw(t *theme.Theme, items []*review.Item, selected *review.Item, options r
 
 // Name is a call's id without its ending, fit to be shown.
 func Name(id string) string { return safetext.Line(strings.TrimSuffix(id, path.Ext(id))) }
+
+// fitName drops the folders from a name that is too long, unless it needs them:
+// some platforms call every recording "audio".
+func fitName(id string, width int) string {
+	const telling = len("recording") + 1
+	name := Name(id)
+	if base := path.Base(name); ansi.StringWidth(name) > width && len(base) >= telling && !strings.HasPrefix(base, "recording") {
+		name = base
+	}
+	return theme.FitEnd(name, width)
+}
 
 func verdict(t *theme.Theme, item *review.Item, options review.Options) string {
 	if !options.Reviewed(item.Event) {
