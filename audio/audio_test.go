@@ -18,6 +18,7 @@ import (
 func stereo(path string) audio.Source { return audio.Source{Path: path, AgentChannel: 1} }
 
 func closeLater(t *testing.T) func(*audio.Recording, error) *audio.Recording {
+	t.Helper()
 	return func(recording *audio.Recording, err error) *audio.Recording {
 		t.Helper()
 		if err != nil {

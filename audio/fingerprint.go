@@ -8,6 +8,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"crosstalk/internal/dsp"
 )
 
 // Fingerprint identifies a recording by the start of its sound: the loudness of
@@ -63,10 +65,7 @@ func (r *Recording) readInFileOrder(first, second []float32, start int64) error 
 }
 
 func attenuation(samples []float32) byte {
-	var energy float64
-	for _, sample := range samples {
-		energy += float64(sample) * float64(sample)
-	}
+	energy := dsp.RoughEnergy(samples)
 	return byte(min(max(math.Round(-10*math.Log10(energy/float64(len(samples)))), 0), silentBlock))
 }
 

@@ -89,21 +89,22 @@ func (s *Scorecard) addStanding(event *Event) {
 }
 
 func (s *Scorecard) addSignals(event *Event) {
-	switch signals := event.Overlap; {
-	case event.Label == BargeIn:
+	switch signals := event.Overlap; event.Label {
+	case BargeIn:
 		s.BargeIns++
 		s.TotalOverlap += signals.Both
 		if signals.Yielded {
 			s.ToYield = append(s.ToYield, signals.ToYield)
 		}
-	case event.Label == Backchannel:
+	case Backchannel:
 		s.Backchannels++
 		s.FalseStops += count(signals.Yielded)
 		if signals.ResumedAfter != nil {
 			s.ResumedAfter = append(s.ResumedAfter, *signals.ResumedAfter)
 		}
-	case event.Label == DeadAir:
+	case DeadAir:
 		s.DeadAir = append(s.DeadAir, event.Cost)
+	default:
 	}
 }
 

@@ -127,14 +127,13 @@ func (m *model) footer() string {
 	case m.session.Touched():
 		saved = m.theme.Good.Paint("saved ")
 	}
-	hints, line := m.hints(), ""
-	for {
-		line = ""
+	for hints := m.hints(); ; {
+		var line strings.Builder
 		for _, b := range hints {
-			line += " " + m.theme.Accent.Paint(b.Name()) + " " + b.Hint + " "
+			fmt.Fprintf(&line, " %s %s ", m.theme.Accent.Paint(b.Name()), b.Hint)
 		}
-		if len(hints) <= 2 || ansi.StringWidth(line+saved) <= m.width {
-			return theme.Spread(line, saved, m.width)
+		if len(hints) <= 2 || ansi.StringWidth(line.String()+saved) <= m.width {
+			return theme.Spread(line.String(), saved, m.width)
 		}
 		hints = slices.Delete(hints, len(hints)-2, len(hints)-1) // help stays
 	}
@@ -169,11 +168,11 @@ func (m *model) hints() []keys.Binding {
 	const common = 3 // labels; the rarer ones come after undo
 	var rarer []keys.Binding
 	for i, label := range item.Origin.Kind.Labels() {
-		if label == item.Label && !m.hidden() {
-			continue
-		} else if i < common {
+		switch {
+		case label == item.Label && !m.hidden():
+		case i < common:
 			hints = append(hints, keys.ForLabel(label))
-		} else {
+		default:
 			rarer = append(rarer, keys.ForLabel(label))
 		}
 	}

@@ -194,11 +194,11 @@ func (m *model) helpLines() []string {
 	}
 	var lines []string
 	for row := range len(slices.MaxFunc(columns, func(a, b []string) int { return cmp.Compare(len(a), len(b)) })) {
-		var line string
+		var line strings.Builder
 		for _, column := range columns {
-			line += theme.Fit(filled(column, row+1)[row], m.width/len(columns))
+			line.WriteString(theme.Fit(filled(column, row+1)[row], m.width/len(columns)))
 		}
-		lines = append(lines, line)
+		lines = append(lines, line.String())
 	}
 	return lines
 }

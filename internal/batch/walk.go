@@ -67,11 +67,11 @@ func (j *Job) walk(ctx context.Context, send func(Update), found func([]*Entry))
 }
 
 func (w *walker) walk(ctx context.Context, dir string) {
-	real, err := filepath.EvalSymlinks(dir)
-	if ctx.Err() != nil || (err == nil && w.visited[real]) {
+	resolved, err := filepath.EvalSymlinks(dir)
+	if ctx.Err() != nil || (err == nil && w.visited[resolved]) {
 		return
 	}
-	w.visited[real] = true
+	w.visited[resolved] = true
 	l := w.list(dir)
 	if l.exported && !slices.Contains(w.job.targets, target{dir, true}) {
 		return

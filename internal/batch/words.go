@@ -120,11 +120,11 @@ func (l *loader) resolveMix(ctx context.Context) error {
 	if l.heard.Channels > 1 {
 		cause = "both of its channels carry the same mix"
 	}
-	var unusable string
+	var unusable strings.Builder
 	for _, warning := range call.audioWarnings {
-		unusable += " (" + warning.Message + ")"
+		fmt.Fprintf(&unusable, " (%s)", warning.Message)
 	}
 	return fmt.Errorf("%s, so the voices cannot be told apart; export the call with two channels (stereo or dual-channel) or a file per party, "+
 		"or put speaker turns beside it as %s.rttm, from a diarizer such as pyannote%s",
-		cause, strings.TrimSuffix(filepath.Base(call.Path), filepath.Ext(call.Path)), unusable)
+		cause, strings.TrimSuffix(filepath.Base(call.Path), filepath.Ext(call.Path)), &unusable)
 }

@@ -49,3 +49,13 @@ func dotsPortable(dst, rows []float32, stride int, x []float32) {
 		dst[i] = (s0 + s1) + (s2 + s3)
 	}
 }
+
+// RoughEnergy is [Energy] in single precision, and several times faster.
+func RoughEnergy(x []float32) float64 {
+	whole := len(x) / Lanes * Lanes
+	var sum [1]float32
+	if whole > 0 {
+		dots(sum[:], x, 0, x[:whole])
+	}
+	return float64(sum[0]) + Energy(x[whole:])
+}

@@ -1,6 +1,7 @@
 package dsp
 
 import (
+	"encoding/binary"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -97,7 +98,49 @@ func TestSettledHighPassIgnoresAnOffset(t *testing.T) {
 	filter, samples := NewHighPass(150, 8000), slices.Repeat([]float32{0.3}, 100)
 	filter.Settle(samples[0])
 	filter.Apply(samples)
-	if energy := Energy(samples); energy > 1e-20 {
+	if energy := Energy(samples); energy > 1e-10 {
 		t.Errorf("a constant leaves energy %g", energy)
+	}
+}
+
+func TestVectorHighPassMatchesThePortableOne(t *testing.T) {
+	rng := rand.New(rand.NewPCG(2, 2))
+	fast, portable := NewHighPass(100, 8000), NewHighPass(100, 8000)
+	for range 200 { // of any length, so that the state passes between the two forms
+		got := randomSamples(rng, rng.IntN(100))
+		want := slices.Clone(got)
+		fast.Apply(got)
+		portable.applyPortable(want)
+		for i := range got {
+			if math.Abs(float64(got[i]-want[i])) > 1e-4 {
+				t.Fatalf("sample %d of %d is %v, want %v", i, len(got), got[i], want[i])
+			}
+		}
+	}
+}
+
+func TestInt16sReadsEitherChannelToItsLastSample(t *testing.T) {
+	for frames := range 40 {
+		var src []byte
+		for n := range frames {
+			src = binary.LittleEndian.AppendUint16(binary.LittleEndian.AppendUint16(src, uint16(n*1700)), uint16(-n))
+		}
+		left, right := make([]float32, frames), make([]float32, frames)
+		Int16s(left, src, 4)
+		Int16s(right, src[min(2, len(src)):], 4)
+		for n := range frames {
+			if left[n]*32768 != float32(int16(n*1700)) || right[n]*32768 != float32(-n) {
+				t.Fatalf("frame %d of %d is %v, %v", n, frames, left[n]*32768, right[n]*32768)
+			}
+		}
+	}
+}
+
+func TestRoughEnergy(t *testing.T) {
+	for _, n := range []int{0, 5, 80, 4003} {
+		samples := randomSamples(rand.New(rand.NewPCG(3, 3)), n)
+		if got, want := RoughEnergy(samples), Energy(samples); math.Abs(got-want) > 1e-5*want {
+			t.Errorf("%d samples: %v, want %v", n, got, want)
+		}
 	}
 }

@@ -22,10 +22,12 @@ func (l Log) live() []Record {
 func (l Log) undone() map[string]time.Time {
 	undone := map[string]time.Time{}
 	for _, r := range l.records {
-		if r.Op == OpUndo {
+		switch r.Op {
+		case OpUndo:
 			undone[r.Target] = r.When
-		} else if r.Op == OpRedo {
+		case OpRedo:
 			delete(undone, r.Target)
+		default:
 		}
 	}
 	return undone

@@ -28,8 +28,8 @@ func Paths(recording, labelsDir string) []string {
 	if err != nil {
 		dir = filepath.Dir(recording)
 	}
-	if real, err := filepath.EvalSymlinks(dir); err == nil {
-		dir = real
+	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+		dir = resolved
 	}
 	volume := filepath.VolumeName(dir)
 	mirrored := filepath.Join(labelsDir, strings.ReplaceAll(volume, ":", ""), dir[len(volume):], filepath.Base(recording))

@@ -90,10 +90,10 @@ func (o *externalOutput) run(ctx context.Context, path string, length time.Durat
 			heard(min(time.Since(started), length))
 			return len(exited) > 0, nil
 		})
-		err := <-exited
+		succeeded := <-exited == nil
 		// Without a device ffplay still succeeds, but at once.
-		if gaveUp := program[0] == "ffplay" && time.Since(started) < length/2; ctx.Err() != nil || (err == nil && !gaveUp) {
-			return nil
+		if gaveUp := program[0] == "ffplay" && time.Since(started) < length/2; ctx.Err() != nil || (succeeded && !gaveUp) {
+			return ctx.Err()
 		}
 		o.useless = append(o.useless, program[0])
 	}

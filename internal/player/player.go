@@ -17,8 +17,8 @@ import (
 )
 
 const (
-	outputRate      beep.SampleRate = 48000
-	resampleQuality                 = 6
+	outputRate      = beep.SampleRate(48000)
+	resampleQuality = 6
 )
 
 // ErrNoDevice reports that there is nothing to play sound on.

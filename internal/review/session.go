@@ -89,7 +89,7 @@ func (s *Session) Add(update batch.Update) {
 		for i := range listed(call) {
 			slot.items = append(slot.items, s.newItem(slot, &call.Result.Events[i]))
 		}
-		s.List.append(slot.items)
+		s.append(slot.items)
 		s.Merge(call.ID, s.earlier[call.ID])
 	}
 }
@@ -200,7 +200,7 @@ func (s *Session) replace(slot *Slot, call *batch.Call) {
 		items = append(items, item)
 	}
 	if slices.ContainsFunc(slot.items, func(item *Item) bool { return item.gone }) || arrivals != nil {
-		s.List.patch(arrivals)
+		s.patch(arrivals)
 	}
 	slot.items = items
 }

@@ -3,6 +3,7 @@ package transcript
 import (
 	"encoding/json"
 	"errors"
+	"strings"
 
 	"crosstalk/internal/loose"
 	"crosstalk/scoring"
@@ -36,11 +37,11 @@ func parseLiveKit(text []byte) ([]phrase, error) {
 		if item.Type != "message" || named(item.Role).role() == scoring.Nobody {
 			continue
 		}
-		var said string
+		var said []string
 		for _, part := range item.Content {
-			said += " " + string(part)
+			said = append(said, string(part))
 		}
-		phrases = append(phrases, wholePhrase(named(item.Role), said, timing(item.Metrics).rescaled(report.Zero.Value, 1))...)
+		phrases = append(phrases, wholePhrase(named(item.Role), strings.Join(said, " "), timing(item.Metrics).rescaled(report.Zero.Value, 1))...)
 	}
 	return phrases, nil
 }

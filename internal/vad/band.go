@@ -132,7 +132,7 @@ func (b *band) levels(ctx context.Context) (levels [2][]scoring.Decibels, err er
 		for _, s := range sides {
 			filters[s].Apply(block[s])
 			for i := range min(blockFrames, b.frames+1-first) {
-				energy := dsp.Energy(block[s][i*bandHop:][:bandHop])
+				energy := dsp.RoughEnergy(block[s][i*bandHop:][:bandHop])
 				if frame := first + i - 1; frame >= 0 {
 					levels[s][frame] = level((previous[s] + energy) / (2 * bandHop))
 				}

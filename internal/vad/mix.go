@@ -15,7 +15,7 @@ func (e *Evidence) SameMix() bool {
 		spread scoring.Decibels = 3
 		// A copy any further down is echo on a channel of its own.
 		imbalance scoring.Decibels = 10
-		sampled                    = 4096 // frames
+		sampled   int              = 4096 // frames
 	)
 	left, right := e.channels[caller].heard(), e.channels[agent].heard()
 	leftLoud, rightLoud := usualLevel(left)-2*loudRange, usualLevel(right)-2*loudRange

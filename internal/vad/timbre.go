@@ -8,13 +8,15 @@ import (
 	"gonum.org/v1/gonum/dsp/fourier"
 
 	"crosstalk/internal/dsp"
+	"crosstalk/scoring"
 )
 
 const (
-	probeSize      = 192            // samples compared with themselves: 24 ms
-	shortestPeriod = bandRate / 450 // samples
-	longestPeriod  = bandRate / 60
-	excerptSize    = probeSize + longestPeriod + 1
+	probeSize                       = 192            // samples compared with themselves: 24 ms
+	shortestPeriod                  = bandRate / 450 // samples
+	longestPeriod                   = bandRate / 60
+	excerptSize                     = probeSize + longestPeriod + 1
+	toneRipple     scoring.Decibels = 3.5 // two close tones beat by up to this
 
 	spectrumSize = 256
 	toneWidth    = 2                             // bins on each side of a tone, under a Hann window
@@ -30,7 +32,7 @@ func (e *Evidence) judgeByTimbre(ctx context.Context, band *band) error {
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			if err := ear.judge(s, &e.channels[s].peaks[i]); err != nil {
+			if err := ear.judge(s, &e.channels[s].peaks[i], e.channels[s].levels); err != nil {
 				return err
 			}
 		}
@@ -59,11 +61,12 @@ func newEar(band *band) *ear {
 
 // judge sets a peak's voicing and whether it is tonal. It looks at up to three places in the body, and
 // stops at the first that is plainly a voice.
-func (e *ear) judge(s side, p *peak) error {
+func (e *ear) judge(s side, p *peak, levels []scoring.Decibels) error {
 	length := p.body.end - p.body.start
 	places := slices.Compact([]int{p.body.start + length/2, p.body.start + length/4, p.body.start + 3*length/4})
 	var firstTones tones
-	steady := true
+	// A tone holds its level, which spares most syllables the look at their spectrum.
+	steady := !slices.ContainsFunc(places, func(frame int) bool { return levels[frame] < p.level-toneRipple })
 	for i, frame := range places {
 		samples, err := e.band.excerpt(s, int64(frame+1)*bandHop-excerptSize/2, excerptSize)
 		if err != nil {

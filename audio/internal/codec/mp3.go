@@ -54,12 +54,11 @@ func startMP3(file File, from time.Duration) (*stream, error) {
 		return nil, &pcm.UnsupportedError{Codec: fmt.Sprintf("%g kHz MP3", float64(header.rate)/1000)}
 	}
 	s := &stream{rate: header.rate, channels: header.channels, first: -tag.delay, length: tag.length, finish: frames.damage}
-	for s.first+mp3PreRoll*int64(header.samples) < frameAt(from, s.rate) {
-		if frames.pending, err = frames.next(); err != nil {
-			s.next = func() ([]float32, error) { return nil, err }
+	for ; s.first+mp3PreRoll*int64(header.samples) < frameAt(from, s.rate); s.first += int64(header.samples) {
+		if frames.pending, _ = frames.next(); frames.pending == nil { // the part lies past the end
+			s.next = func() ([]float32, error) { return nil, io.EOF }
 			return s, nil
 		}
-		s.first += int64(header.samples)
 	}
 	var decoder *mp3.Decoder
 	if err := guarded(func() (err error) { decoder, err = mp3.NewDecoder(frames); return err }); err != nil {

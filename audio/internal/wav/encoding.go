@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"crosstalk/audio/internal/pcm"
+	"crosstalk/internal/dsp"
 )
 
 // formatTag is the codec number in a format chunk.
@@ -76,7 +77,7 @@ func unpackerFor(tag formatTag, width int, order binary.ByteOrder) unpacker {
 	case tag == tagInteger && width == 1:
 		return byTable(func(code byte) int { return (int(code) - 128) << 8 })
 	case tag == tagInteger && width == 2 && order == binary.LittleEndian:
-		return unpackInt16
+		return dsp.Int16s
 	case tag == tagInteger && width >= 2 && width <= 4:
 		return bySample(func(b []byte) float64 { return signedFraction(b[:width], order) })
 	case tag == tagFloat && width == 4:
@@ -89,13 +90,6 @@ func unpackerFor(tag formatTag, width int, order binary.ByteOrder) unpacker {
 		return byTable(expandALaw)
 	}
 	return nil
-}
-
-// unpackInt16 is the fast path for the commonest encoding.
-func unpackInt16(dst []float32, src []byte, stride int) {
-	for i := range dst {
-		dst[i] = float32(int16(binary.LittleEndian.Uint16(src[i*stride:]))) * (1.0 / (1 << 15))
-	}
 }
 
 func bySample(decode func([]byte) float64) unpacker {

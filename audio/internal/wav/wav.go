@@ -11,6 +11,7 @@ import (
 	"io"
 
 	"crosstalk/audio/internal/pcm"
+	"crosstalk/internal/dsp"
 )
 
 const readSize = 256 << 10 // bytes; the most held at once, whatever the header says
@@ -57,7 +58,7 @@ func Open(file io.ReaderAt, size int64) (*Decoder, error) {
 
 // OpenRaw reads little-endian 16-bit samples that have no header.
 func OpenRaw(file io.ReaderAt, format pcm.Format) *Decoder {
-	return &Decoder{file: file, format: format, encoding: encoding{format.Rate, format.Channels, 2, unpackInt16}}
+	return &Decoder{file: file, format: format, encoding: encoding{format.Rate, format.Channels, 2, dsp.Int16s}}
 }
 
 // Format implements [pcm.Decoder].

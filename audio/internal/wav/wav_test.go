@@ -157,10 +157,11 @@ func TestUntidyContainers(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			var damage string
+			var codes []string
 			for _, d := range decoder.Damage() {
-				damage += d.Code
+				codes = append(codes, d.Code)
 			}
+			damage := strings.Join(codes, ",")
 			if len(channels[0]) != test.frames || damage != test.damage {
 				t.Fatalf("got %d frames and damage %q, want %d and %q", len(channels[0]), damage, test.frames, test.damage)
 			}
@@ -175,7 +176,7 @@ func TestUntidyContainers(t *testing.T) {
 
 func TestCutAtEveryByte(t *testing.T) {
 	file := riff(stereoFormat(tagInteger, 16), wholeChunk("data", ramp(10)))
-	for size := range len(file) {
+	for size := range file {
 		decoder, channels, err := decode(file[:size])
 		if (err != nil) != (size < 44) {
 			t.Fatalf("%d bytes: error %v", size, err)

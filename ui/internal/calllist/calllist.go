@@ -39,11 +39,11 @@ func Rows(session *review.Session) []Row {
 			if session.Reviewed(event) {
 				row.reviewed++
 			}
-			if call.State.Excluded || session.Hidden(event) {
-				continue
-			} else if event.Severity == scoring.Fail {
+			switch {
+			case call.State.Excluded || session.Hidden(event):
+			case event.Severity == scoring.Fail:
 				row.Fail++
-			} else if event.Severity == scoring.Warn {
+			case event.Severity == scoring.Warn:
 				row.Warn++
 			}
 		}
@@ -63,15 +63,15 @@ func Draw(t *theme.Theme, rows []Row, top, cursor, width, height int) []string {
 	if len(rows) == 0 {
 		return []string{"", " No calls yet."}
 	}
-	lines := make([]string, max(height-NotesHeight, 0))
-	for i, row := range rows[top:min(top+len(lines), len(rows))] {
+	list := make([]string, max(height-NotesHeight, 0))
+	for i, row := range rows[top:min(top+len(list), len(rows))] {
 		pointer, name := "  ", theme.FitEnd(safetext.Line(row.ID), min(width/3, 60))
 		if top+i == cursor {
 			pointer, name = t.Accent.Paint(" ▸"), t.Strong.Paint(name)
 		}
-		lines[i] = pointer + " " + name + " " + row.figures(t)
+		list[i] = pointer + " " + name + " " + row.figures(t)
 	}
-	lines = append(lines, t.Faint.Paint(" "+strings.Repeat("─", width-2)))
+	lines := slices.Concat(list, []string{t.Faint.Paint(" " + strings.Repeat("─", width-2))})
 	for _, note := range rows[cursor].notes() {
 		for line := range strings.SplitSeq(ansi.Wrap(safetext.Line(note), width-2, ""), "\n") {
 			lines = append(lines, " "+line)
@@ -91,17 +91,17 @@ func (r Row) figures(t *theme.Theme) string {
 		}
 		return t.For(severity).Paint(text)
 	}
-	text := fmt.Sprintf("%s %s %3d/%-3d reviewed", count(r.Fail, scoring.Fail), count(r.Warn, scoring.Warn), r.reviewed, r.events)
+	parts := []string{count(r.Fail, scoring.Fail), count(r.Warn, scoring.Warn), fmt.Sprintf("%3d/%-3d reviewed", r.reviewed, r.events)}
 	if r.call.State.Excluded {
-		text += t.Warn.Paint("  excluded")
+		parts = append(parts, t.Warn.Paint(" excluded"))
 	}
 	if r.call.State.Heard {
-		text += t.Good.Paint("  heard")
+		parts = append(parts, t.Good.Paint(" heard"))
 	}
 	for _, warning := range r.call.Warnings() {
-		text += t.Warn.Paint("  ! " + warning.Code)
+		parts = append(parts, t.Warn.Paint(" ! "+warning.Code))
 	}
-	return text
+	return strings.Join(parts, " ")
 }
 
 func (r Row) notes() []string {
