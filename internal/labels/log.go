@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io/fs"
 	"iter"
-	"os"
 	"path/filepath"
 	"slices"
 	"syscall"
@@ -31,11 +30,11 @@ type Log struct {
 func Read(paths ...string) Log {
 	var log Log
 	for _, path := range paths {
-		switch data, err := os.ReadFile(path); {
+		switch text, err := textfile.Read(path); {
 		case err == nil:
-			log = log.Merge(parse(filepath.Base(path), data))
+			log = log.Merge(parse(filepath.Base(path), text))
 		case !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) && !errors.Is(err, syscall.ENAMETOOLONG):
-			log.Problems = append(log.Problems, fmt.Sprintf("%v, so its verdicts are left out; check that you may read it", err))
+			log.Problems = append(log.Problems, fmt.Sprintf("%s cannot be read (%v), so its verdicts are left out; check its permissions", path, err))
 		}
 	}
 	return log
@@ -45,10 +44,10 @@ func Read(paths ...string) Log {
 // occur inside a JSON string, where the quotes would be escaped.
 var recordStart = []byte(`{"v":`)
 
-func parse(name string, data []byte) Log {
+func parse(name string, text []byte) Log {
 	var log Log
 	number := 0
-	for line := range bytes.Lines(textfile.Decode(data)) {
+	for line := range bytes.Lines(text) {
 		number++
 		for _, piece := range pieces(line) {
 			if err := log.add(piece); err != nil {

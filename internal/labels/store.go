@@ -12,6 +12,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/lockedfile"
 	"golang.org/x/text/encoding/unicode"
+
+	"crosstalk/internal/textfile"
 )
 
 // Suffix is added to a recording's name to give its sidecar's.
@@ -76,7 +78,7 @@ func Append(path string, records ...Record) (log Log, err error) {
 	if err != nil {
 		return Log{}, err
 	}
-	log = parse(filepath.Base(path), before)
+	log = parse(filepath.Base(path), textfile.Decode(before))
 	if err := log.CheckWritable(); err != nil {
 		return Log{}, err
 	}

@@ -147,7 +147,11 @@ func (t *Transcript) checkClock(audio Audio) error {
 		var total, covered time.Duration
 		for i := 0; i < len(t.phrases); i += 1 + len(t.phrases)/sampled {
 			role := t.phrases[i].speaker.role()
-			for _, w := range t.phrases[i].words {
+			words := t.phrases[i].words
+			for _, w := range words {
+				if !w.aligned && len(words) > 1 { // its time is a guess of ours
+					continue
+				}
 				span := scoring.Span{Start: w.Start - shift, End: w.End - shift}
 				caller, _ := heard(audio.Caller, span)
 				agent, _ := heard(audio.Agent, span)
@@ -161,7 +165,7 @@ func (t *Transcript) checkClock(audio Audio) error {
 				total, covered = total+min(w.Length(), time.Minute), covered+min(caller+agent, w.Length(), time.Minute)
 			}
 		}
-		return float64(covered) / float64(max(total, 1))
+		return float64(covered+1) / float64(total+1) // no times at all contradict nothing
 	}
 	asIs := fit(0)
 	best, bestShift := asIs, time.Duration(0)

@@ -224,7 +224,7 @@ func phrasesOf(words []rawWord, segment timing) []phrase {
 }
 
 func placeUntimed(words []word, segment timing) bool {
-	const longestWord = time.Second
+	const longestWord = 500 * time.Millisecond
 	bounds, bounded := segment.span()
 	if !bounded && !slices.ContainsFunc(words, func(w word) bool { return w.aligned }) {
 		return false

@@ -12,6 +12,11 @@ const (
 	// Even unbroken speech dips between sounds within this many steps either way.
 	// Whatever holds its level for longer is the floor.
 	floorReach = 7
+	// Noise ripples by less than this, and where there is no steady noise to see,
+	// the floor is taken to lie at least unbrokenRange under the usual level.
+	steadyRipple  scoring.Decibels = 5
+	unbrokenRange scoring.Decibels = 28
+
 	// Speech has a pause of pauseReach steps either way within ambienceReach
 	// steps. Whatever is heard even in the quietest such pause is ambience.
 	pauseReach    = 2
@@ -35,12 +40,27 @@ func newBackground(levels []scoring.Decibels) background {
 	// A minimum and then a maximum over the same reach follow a change of floor
 	// exactly, as between zeros and hiss, where an average would smear it. The
 	// extra step covers a change within one.
-	floor := spread(spread(lows, floorReach, slices.Min), floorReach+1, slices.Max)
+	floor := spread(lowestSteady(lows, highs, usualLevel(levels)), floorReach+1, slices.Max)
 	ambience := spread(spread(highs, pauseReach, slices.Max), ambienceReach, slices.Min)
 	for i := range ambience {
 		ambience[i] = min(ambience[i], floor[i]+ambienceSwing)
 	}
 	return background{floor, ambience}
+}
+
+// lowestSteady is the lowest level around each step, unless that is only a dip in
+// a sound that runs on, or is itself what the channel is loudest with.
+func lowestSteady(lows, highs []scoring.Decibels, usual scoring.Decibels) []scoring.Decibels {
+	lowest := spread(lows, floorReach, slices.Min)
+	calmest := spread(spread(highs, 1, slices.Max), floorReach, slices.Min)
+	ceiling := usual - unbrokenRange
+	fallsQuiet := len(lows) > 0 && slices.Min(lows[:max(len(lows)-1, 1)]) < ceiling
+	for i, level := range lowest {
+		if moving := calmest[i]-level > steadyRipple; fallsQuiet && (moving || level > usual-ripple) {
+			lowest[i] = min(level, ceiling)
+		}
+	}
+	return lowest
 }
 
 // spread replaces each value by the pick of those within reach of it.

@@ -15,9 +15,10 @@ const (
 	Hop = 10 * time.Millisecond
 	// Silent is the level of exact zeros.
 	Silent scoring.Decibels = -120
-
-	blockFrames = 100 // frames read at once
 )
+
+// blockFrames is how many frames are read at once. Tests vary it, since no result may depend on it.
+var blockFrames = 100
 
 func hopSamples(rate int) int   { return rate / 100 }
 func frameSamples(rate int) int { return rate / 50 }

@@ -1,0 +1,105 @@
+//go:build !darwin && !windows
+
+package player
+
+import (
+	"errors"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+	"time"
+
+	"crosstalk/audio"
+	"crosstalk/internal/clip"
+	"crosstalk/internal/testcall"
+)
+
+func newPlayer(t *testing.T) *Player {
+	t.Helper()
+	p := New()
+	t.Cleanup(p.Close)
+	return p
+}
+
+func TestTheSoundServerGetsEverySampleOfEachClip(t *testing.T) {
+	sink, p := testcall.NewSink(t), newPlayer(t)
+	call := testcall.New(16000, 1)
+	call.Caller.Add(testcall.Hiss(1), 0, 1, -30)
+	call.Agent.Say(130, 0, 1)
+	r := request(t, clip.Voices{Source: audio.Source{Path: call.Save(t, t.TempDir(), "a.wav"), AgentChannel: 1}}, seconds(0, 1))
+	r.Ears = Split
+	// The second clip is shorter than the server's buffer, and follows a flush.
+	for _, r.From = range []time.Duration{0, 990 * time.Millisecond} {
+		from, want := sink.Len(), rendered(t, r)
+		p.Play(r)
+		p.Wait()
+		testcall.Eventually(t, "the clip to be recorded", func() bool { return sink.Sounding(from) && sink.Quiet() })
+		got := sink.Since(from)
+		startsClip := func(offset int) bool {
+			return slices.EqualFunc(got[offset:][:len(want)], want, func(g [2]float32, w [2]float64) bool {
+				return math.Abs(float64(g[0])-w[0]) < 1e-4 && math.Abs(float64(g[1])-w[1]) < 1e-4
+			})
+		}
+		found := false
+		for offset := 0; offset+len(want) <= len(got) && !found; offset++ {
+			found = startsClip(offset)
+		}
+		if status := p.Status(); !found || status != (Status{Position: time.Second}) {
+			t.Errorf("from %v: found in the recording: %v; status %+v", r.From, found, status)
+		}
+	}
+}
+
+func TestStoppingAndTheServerDyingMidClip(t *testing.T) {
+	sink, p := testcall.NewSink(t), newPlayer(t)
+	t.Setenv("PATH", "")
+	r := request(t, tones(t, 8000), seconds(1, 2))
+	r.Loop = true
+	underWay := func() bool { return p.Status().Position > r.Clip.Pieces[0].Start && !sink.Quiet() }
+
+	p.Play(r)
+	testcall.Eventually(t, "sound", underWay)
+	p.Stop()
+	testcall.Eventually(t, "silence", sink.Quiet)
+
+	p.Play(r)
+	testcall.Eventually(t, "sound", underWay)
+	if err := sink.Server.Kill(); err != nil {
+		t.Fatal(err)
+	}
+	if p.Wait(); p.Status().Err == nil || p.Status().Playing {
+		t.Errorf("after the server died: %+v", p.Status())
+	}
+	p.Play(r)
+	if p.Wait(); !errors.Is(p.Status().Err, ErrNoDevice) {
+		t.Errorf("with no server: %+v", p.Status())
+	}
+}
+
+func TestWithoutAServerTheFirstProgramThatWorksPlays(t *testing.T) {
+	dir := t.TempDir()
+	for name, script := range map[string]string{"pw-play": "exit 1", "aplay": `/bin/cp "$2" "$0.wav"`} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte("#!/bin/sh\n"+script), 0o700); err != nil {
+			t.Fatal(err)
+		}
+	}
+	t.Setenv("PATH", dir)
+	t.Setenv("PULSE_SERVER", "unix:"+filepath.Join(dir, "none"))
+	p := newPlayer(t)
+	p.Play(request(t, tones(t, 8000), seconds(1, 2)))
+	p.Wait()
+	played := request(t, clip.Voices{Source: audio.Source{Path: filepath.Join(dir, "aplay.wav"), AgentChannel: 1}}, seconds(0, 1))
+	played.Ears = Split
+	if level := levelAt(rendered(t, played), 1, callerHz); p.Status().Err != nil || math.Abs(level+19) > 0.5 {
+		t.Errorf("status %+v; the caller is at %.1f dB", p.Status(), level)
+	}
+}
+
+func TestOnlyLocalSocketsAreTried(t *testing.T) {
+	t.Setenv("PULSE_SERVER", "tcp:localhost:4713 {box}unix:/a localhost /b")
+	if got := pulseSockets(); !slices.Equal(got, []string{"/a", "/b"}) {
+		t.Errorf("got %q", got)
+	}
+}
