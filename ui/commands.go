@@ -103,7 +103,7 @@ func checkSidecars(calls []*batch.Call) tea.Cmd {
 		probed := map[string]bool{}
 		for _, call := range calls {
 			sidecar := call.Sidecars[len(call.Sidecars)-1]
-			if dir := filepath.Dir(sidecar); msg.unwritable == nil && (!probed[dir] || call.Log.Len() > 0) {
+			if dir := filepath.Dir(sidecar); msg.unwritable == nil && (!probed[dir] || call.Log.Len()+len(call.Log.Problems) > 0) {
 				probed[dir], msg.unwritable = true, labels.Probe(sidecar)
 			}
 			if noRescues == nil {

@@ -78,6 +78,23 @@ func Tones(hertz ...float64) Signal {
 	}
 }
 
+// Music is plucked chords, a new one every 0.4 s.
+func Music(t float64) float64 {
+	note := math.Floor(t / 0.4)
+	pitch := 220 * math.Pow(2, math.Mod(note*7, 12)/12)
+	return Tones(pitch, 1.5*pitch, 2*pitch)(t) * 1.5 * math.Exp(-3*(t-0.4*note))
+}
+
+// Delayed is the track as a signal, some seconds late.
+func (t Track) Delayed(seconds float64) Signal {
+	return func(now float64) float64 {
+		if i := int(math.Round((now - seconds) * float64(t.Rate))); i >= 0 && i < len(t.Samples) {
+			return float64(t.Samples[i])
+		}
+		return 0
+	}
+}
+
 // Rate is the call's sample rate.
 func (c Call) Rate() int { return c.Caller.Rate }
 

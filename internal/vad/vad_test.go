@@ -52,21 +52,6 @@ func interruption(rate int) testcall.Call {
 	return call
 }
 
-func delayed(track testcall.Track, seconds float64) testcall.Signal {
-	return func(t float64) float64 {
-		if i := int(math.Round((t - seconds) * float64(track.Rate))); i >= 0 && i < len(track.Samples) {
-			return float64(track.Samples[i])
-		}
-		return 0
-	}
-}
-
-func music(t float64) float64 {
-	note := math.Floor(t / 0.4)
-	pitch := 220 * math.Pow(2, math.Mod(note*7, 12)/12)
-	return testcall.Tones(pitch, 1.5*pitch, 2*pitch)(t) * 1.5 * math.Exp(-3*(t-0.4*note))
-}
-
 func TestSpeechIsFoundWhateverSurroundsIt(t *testing.T) {
 	type call = testcall.Call
 	for name, spoil := range map[string]func(call){
@@ -78,11 +63,11 @@ func TestSpeechIsFoundWhateverSurroundsIt(t *testing.T) {
 		"offset and hum": func(c call) {
 			c.Caller.Add(func(float64) float64 { return 1 }, 0, 14, -20).Add(testcall.Tones(50), 0, 14, -30).Add(testcall.Tones(150), 0, 14, -50)
 		},
-		"hold music": func(c call) { c.Agent.Add(music, 0, 14, -42) },
+		"hold music": func(c call) { c.Agent.Add(testcall.Music, 0, 14, -42) },
 		"bleed both ways": func(c call) {
 			clean := interruption(c.Rate())
-			c.Caller.Add(delayed(clean.Agent, 0.003), 0, 14, -22)
-			c.Agent.Add(delayed(clean.Caller, 0.003), 0, 14, -22)
+			c.Caller.Add(clean.Agent.Delayed(0.003), 0, 14, -22)
+			c.Agent.Add(clean.Caller.Delayed(0.003), 0, 14, -22)
 		},
 		"a quiet leg": func(c call) {
 			for i := range c.Caller.Samples {
@@ -106,7 +91,7 @@ func TestAnInterruptionIsFoundOverEcho(t *testing.T) {
 	for _, echo := range []struct{ delay, gain float64 }{{0.05, -15}, {0.2371, -25}, {0.5, -15}, {0.5, -33}} {
 		call := testcall.New(16000, 14)
 		call.Agent.Say(130, 0.5, 13)
-		call.Caller.Add(delayed(call.Agent, echo.delay), 0, 14, echo.gain)
+		call.Caller.Add(call.Agent.Delayed(echo.delay), 0, 14, echo.gain)
 		call.Caller.Add(testcall.Voice(210, 1), 5, 6.5, -20+echo.gain) // no louder than the echo
 		analysis := analyse(t, call)
 		wantSpeech(t, analysis.Caller, 0.06, 5, 6.5)
@@ -201,10 +186,10 @@ func TestSameMix(t *testing.T) {
 	if listen(t, call).SameMix() {
 		t.Error("two voices are taken for one mix")
 	}
-	call.Caller.Add(delayed(call.Agent, 0), 0, 14, 0)
+	call.Caller.Add(call.Agent.Delayed(0), 0, 14, 0)
 	copied := testcall.New(8000, 14)
-	copied.Caller.Add(delayed(call.Caller, 0), 0, 14, 0).Add(testcall.Hiss(1), 0, 14, -60)
-	copied.Agent.Add(delayed(call.Caller, 0), 0, 14, -3).Add(testcall.Hiss(2), 0, 14, -60)
+	copied.Caller.Add(call.Caller.Delayed(0), 0, 14, 0).Add(testcall.Hiss(1), 0, 14, -60)
+	copied.Agent.Add(call.Caller.Delayed(0), 0, 14, -3).Add(testcall.Hiss(2), 0, 14, -60)
 	if !listen(t, copied).SameMix() {
 		t.Error("one mix is taken for two voices")
 	}

@@ -1,0 +1,218 @@
+//go:build linux
+
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"crosstalk/internal/dsp"
+	"crosstalk/internal/testcall"
+)
+
+// These benchmarks run the built program. Each reports what it measured as a
+// share of its target, so anything under 1 meets it.
+
+// talk is the sample calls one after another, repeated to a length.
+func talk(b *testing.B, rate int, length time.Duration) testcall.Call {
+	b.Helper()
+	paths, _ := filepath.Glob(filepath.Join(demoFolder(b), "*.wav"))
+	var caller, agent []float32
+	for _, path := range paths {
+		call := load(b, path)
+		caller, agent = append(caller, call.Caller.Samples...), append(agent, call.Agent.Samples...)
+	}
+	caller, agent = dsp.Resample(caller, 8000, rate), dsp.Resample(agent, 8000, rate)
+	call := testcall.New(rate, length.Seconds())
+	for i := range call.Caller.Samples {
+		call.Caller.Samples[i], call.Agent.Samples[i] = caller[i%len(caller)], agent[i%len(agent)]
+	}
+	return call
+}
+
+// copies is a folder of links to one call, a thousand to a subfolder.
+func copies(b *testing.B, call testcall.Call, count int) (dir string, paths []string) {
+	b.Helper()
+	dir, original := b.TempDir(), call.Save(b, b.TempDir(), "a.wav")
+	for i := range count {
+		path := filepath.Join(dir, fmt.Sprint(i/1000), fmt.Sprint(i, ".wav"))
+		if os.MkdirAll(filepath.Dir(path), 0o750) != nil || os.Link(original, path) != nil {
+			b.Fatal("cannot link", path)
+		}
+		paths = append(paths, path)
+	}
+	return dir, paths
+}
+
+// timed runs a command line to its end.
+func timed(b *testing.B, line ...string) (seconds, peakMB float64) {
+	b.Helper()
+	command, started := exec.CommandContext(b.Context(), line[0], line[1:]...), time.Now()
+	if err := command.Start(); err != nil {
+		b.Fatal(err)
+	}
+	// The usage that Wait gives would count this process's memory too.
+	peak, done := make(chan float64), make(chan struct{})
+	go func() { peak <- watchMemory(command.Process.Pid, done) }()
+	err := command.Wait()
+	seconds = time.Since(started).Seconds()
+	if close(done); err != nil {
+		b.Fatal(err)
+	}
+	return seconds, <-peak
+}
+
+func watchMemory(pid int, done <-chan struct{}) (peakMB float64) {
+	for {
+		peakMB = max(peakMB, peakMemory(pid))
+		select {
+		case <-done:
+			return peakMB
+		case <-time.After(10 * time.Millisecond):
+		}
+	}
+}
+
+func peakMemory(pid int) (megabytes float64) {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid)) // empty once it has ended
+	_, rest, _ := strings.Cut(string(status), "VmHWM:")
+	_, _ = fmt.Sscan(rest, &megabytes)
+	return megabytes * 1024 / 1e6
+}
+
+func timedScore(b *testing.B, args ...string) (seconds, peakMB float64) {
+	b.Helper()
+	return timed(b, append([]string{program(b), "score", "--format", "json"}, args...)...)
+}
+
+func BenchmarkAnHourAgainstMD5Sum(b *testing.B) {
+	for _, rate := range []int{8000, 44100} {
+		b.Run(fmt.Sprint(rate, "Hz"), func(b *testing.B) {
+			dir, paths := copies(b, talk(b, rate, 3*time.Minute), 20)
+			var ours, theirs float64
+			for program(b); b.Loop(); {
+				sum, _ := timed(b, append([]string{"md5sum"}, paths...)...)
+				score, _ := timedScore(b, "--no-cache", dir)
+				ours, theirs = ours+score, theirs+sum
+			}
+			b.ReportMetric(ours/theirs, "time/md5sum")
+		})
+	}
+}
+
+func BenchmarkAnEightHourCall(b *testing.B) {
+	const headerSize, sizeField = 44, 40
+	minutes := readFile(b, talk(b, 8000, 10*time.Minute).Save(b, b.TempDir(), "a.wav"))
+	parts := []io.Reader{strings.NewReader(minutes[:sizeField] + "\xff\xff\xff\xff")}
+	for range 48 {
+		parts = append(parts, strings.NewReader(minutes[headerSize:]))
+	}
+	file, err := os.Create(filepath.Join(b.TempDir(), "a.wav"))
+	if _, copyErr := io.Copy(file, io.MultiReader(parts...)); errors.Join(err, copyErr, file.Close()) != nil {
+		b.Fatal("cannot write the call")
+	}
+	for b.Loop() {
+		_, peak := timedScore(b, "--no-cache", file.Name())
+		b.ReportMetric(peak/150, "memory/150MB")
+	}
+}
+
+func BenchmarkTenThousandCalls(b *testing.B) {
+	call := talk(b, 8000, 90*time.Second)
+	few, _ := copies(b, call, 1000)
+	many, _ := copies(b, call, 10_000)
+	for b.Loop() {
+		thousand, _ := timedScore(b, "--no-cache", few)
+		all, peak := timedScore(b, "--no-cache", many)
+		b.ReportMetric(all/thousand/10, "time/linear")
+		b.ReportMetric(peak/400, "memory/400MB")
+
+		started := time.Now()
+		term := openTerminal(b, program(b), many).sees("crosstalk")
+		b.ReportMetric(time.Since(started).Seconds()/0.1, "draw/100ms")
+		term.sees("space play")
+		b.ReportMetric(time.Since(started).Seconds()/0.5, "event/500ms")
+		finished := func(term *terminal) {
+			for deadline := time.Now().Add(5 * time.Minute); !strings.Contains(term.raw(), " left "); time.Sleep(20 * time.Millisecond) {
+				if time.Now().After(deadline) {
+					b.Fatal("the reviewer never finished")
+				}
+			}
+		}
+		finished(term)
+		b.ReportMetric(idleShare(b, term)/0.01, "idle/1%")
+		b.ReportMetric(peakMemory(term.command.Process.Pid)/400, "reviewer/400MB")
+		term.types("q").exitStatus()
+
+		again, _ := timedScore(b, many)
+		b.ReportMetric(again/3, "rescore/3s")
+		started = time.Now()
+		finished(openTerminal(b, program(b), many))
+		b.ReportMetric(time.Since(started).Seconds()/3, "reopen/3s")
+	}
+}
+
+// idleShare is how much of a core the program uses when left alone.
+func idleShare(b *testing.B, term *terminal) float64 {
+	b.Helper()
+	const settle, watch, ticksPerSecond = 3 * time.Second, 10 * time.Second, 100
+	used := func() (ticks float64) {
+		for _, field := range strings.Fields(readFile(b, fmt.Sprintf("/proc/%d/stat", term.command.Process.Pid)))[13:15] {
+			value, _ := strconv.ParseFloat(field, 64)
+			ticks += value
+		}
+		return ticks
+	}
+	time.Sleep(settle)
+	before := used()
+	time.Sleep(watch)
+	return (used() - before) / ticksPerSecond / watch.Seconds()
+}
+
+func BenchmarkStartUp(b *testing.B) {
+	dir, path := demoFolder(b), program(b)
+	for b.Loop() {
+		term := openTerminal(b, path, "--no-cache", dir).sees("17 left")
+		b.StopTimer()
+		term.signal(syscall.SIGKILL)
+		term.exitStatus()
+		b.StartTimer()
+	}
+	b.ReportMetric(b.Elapsed().Seconds()/float64(b.N)/0.2, "start/200ms")
+}
+
+// BenchmarkKeyToSound runs from a key in the terminal to the first sample that a
+// recorder gets back from the sound server.
+func BenchmarkKeyToSound(b *testing.B) {
+	sink, dir := testcall.NewSink(b), demoFolder(b)
+	term := openTerminal(b, program(b), dir).sees("17 left").types("/overlap\r").sees("(5)")
+	var times []time.Duration
+	for b.Loop() {
+		from, pressed := sink.Len(), time.Now()
+		term.types([]string{"j", "k"}[len(times)%2])
+		testcall.Eventually(b, "sound", func() bool { return sink.Sounding(from) })
+		times = append(times, time.Since(pressed))
+		term.types(" ")
+		testcall.Eventually(b, "silence", sink.Quiet)
+	}
+	b.ReportMetric(slices.Max(times).Seconds()/0.1, "slowest/100ms")
+	b.ReportMetric(idleShare(b, term)/0.01, "idle/1%")
+}
+
+func BenchmarkTune500Labels(b *testing.B) {
+	dir := drawlers(b, 25, 20)
+	for b.Loop() {
+		took, _ := timed(b, program(b), "tune", "--no-cache", dir)
+		b.ReportMetric(took/10, "time/10s")
+	}
+}

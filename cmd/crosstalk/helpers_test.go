@@ -1,0 +1,144 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"crosstalk/internal/batch"
+	"crosstalk/internal/labels"
+	"crosstalk/internal/results"
+	"crosstalk/internal/units"
+	"crosstalk/scoring"
+	"crosstalk/testdata"
+)
+
+// scratch holds the built program, and stands in for the user's own folders.
+var scratch string
+
+// build is the program as it is released.
+var build func() (string, error)
+
+func TestMain(m *testing.M) {
+	var err error
+	if scratch, err = os.MkdirTemp("", "crosstalk-test-"); err != nil {
+		panic(err)
+	}
+	environment := append(os.Environ(), "CGO_ENABLED=0") // while it still has the Go caches
+	build = sync.OnceValues(func() (string, error) {
+		path := filepath.Join(scratch, "crosstalk")
+		command := exec.Command("go", "build", "-o", path, ".")
+		command.Env = environment
+		if output, err := command.CombinedOutput(); err != nil {
+			return "", fmt.Errorf("%w: %s", err, output)
+		}
+		return path, nil
+	})
+	err = os.Setenv("PULSE_SERVER", "") // never the real speakers
+	for _, name := range []string{"HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "LocalAppData", "AppData"} {
+		err = errors.Join(err, os.Setenv(name, filepath.Join(scratch, "home")))
+	}
+	status := m.Run()
+	if err := errors.Join(err, os.RemoveAll(scratch)); err != nil {
+		panic(err)
+	}
+	os.Exit(status)
+}
+
+func program(tb testing.TB) string {
+	tb.Helper()
+	path, err := build()
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return path
+}
+
+func demoFolder(tb testing.TB) string {
+	tb.Helper()
+	dir := filepath.Join(tb.TempDir(), "calls")
+	if err := os.CopyFS(dir, testdata.Demo()); err != nil {
+		tb.Fatal(err)
+	}
+	return dir
+}
+
+// output is what a command printed.
+type output struct{ stdout, stderr string }
+
+// exits runs a command line, and checks its status.
+func exits(tb testing.TB, want int, args ...string) output {
+	tb.Helper()
+	var stdout, stderr bytes.Buffer
+	if status := run(tb.Context(), args, &stdout, &stderr); status != want {
+		tb.Fatalf("%q exits with %d, want %d:\n%s%s", args, status, want, &stdout, &stderr)
+	}
+	return output{stdout.String(), stderr.String()}
+}
+
+func wantIn(tb testing.TB, text string, parts ...string) {
+	tb.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			tb.Errorf("%q is not in:\n%s", part, text)
+		}
+	}
+}
+
+func decoded[T any](tb testing.TB, args ...string) (result T) {
+	tb.Helper()
+	if err := json.Unmarshal([]byte(exits(tb, exitDone, append(args, "--format", "json")...).stdout), &result); err != nil {
+		tb.Fatal(err)
+	}
+	return result
+}
+
+func scored(tb testing.TB, args ...string) results.Document {
+	tb.Helper()
+	return decoded[results.Document](tb, append([]string{"score"}, args...)...)
+}
+
+func readFile(tb testing.TB, path ...string) string {
+	tb.Helper()
+	data, err := os.ReadFile(filepath.Join(path...))
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return string(data)
+}
+
+// label writes a verdict on each event for which give sets a label.
+func label(tb testing.TB, dir, reviewer string, give func(id string, event *scoring.Event, record *labels.Record)) {
+	tb.Helper()
+	job, err := batch.NewJob(batch.Options{Paths: []string{dir}})
+	if err != nil {
+		tb.Fatal(err)
+	}
+	for update := range job.Run(tb.Context()) {
+		if update.Call == nil {
+			continue
+		}
+		var records []labels.Record
+		for _, event := range update.Call.Result.Events {
+			record := labels.ForVerdict(scoring.Verdict{Event: event.Origin}, event.Proposed)
+			record.Version, record.ID, record.Reviewer, record.When = labels.Version, labels.NewID(), reviewer, time.Now()
+			record.Context, record.Reached = update.Call.Context, labels.WorstFirst
+			if give(update.Call.ID, &event, &record); record.Label != "" {
+				records = append(records, record)
+			}
+		}
+		if _, err := labels.Append(update.Call.Sidecars[0], records...); err != nil {
+			tb.Fatal(err)
+		}
+	}
+}
+
+func seconds(value float64) units.Seconds { return units.Seconds(units.FromFloat(value)) }
