@@ -18,11 +18,11 @@ func (m *model) onMouse(mouse tea.MouseMsg) tea.Cmd {
 	switch {
 	case m.page.kind != eventsPage:
 		m.onPageMouse(wheel, click, row)
-	case row < 0:
+	case row < 0, m.showDetails:
 	case row < l.list && wheel != 0:
 		m.stage.opened = false
 		m.session.MoveTo(m.session.Cursor() + wheel) // in silence: the wheel passes many events
-	case row < l.list && click && !m.showDetails && m.listTop+row < len(m.session.Visible()):
+	case row < l.list && click && m.listTop+row < len(m.session.Visible()):
 		m.session.MoveTo(m.listTop + row)
 		return m.arrive()
 	case row > l.list && row <= l.list+l.shape.Height() && m.stage.slot != nil && mouse.X >= timeline.Gutter:

@@ -67,7 +67,8 @@ func (m *model) eventsLines(l layout) []string {
 		Call: m.stage.slot.Call, Event: m.stage.event(), Hidden: m.hidden(), MovingStop: m.stage.movingStop,
 		Whole: m.media.whole.get(), Part: m.media.part.get(), Spectrogram: m.stage.spectrogram, Playhead: m.stage.cursor,
 	}
-	return slices.Concat(filled(list, l.list), []string{m.rule()}, scene.Draw(), summary)
+	// Details that need more room than the list has push the timeline down.
+	return slices.Concat(filled(list, max(l.list, len(list))), []string{m.rule()}, scene.Draw(), summary)
 }
 
 func (m *model) hidden() bool { return m.stage.item != nil && m.session.Hidden(m.stage.item.Event) }
