@@ -65,8 +65,9 @@ func (r *Recording) readInFileOrder(first, second []float32, start int64) error 
 }
 
 func attenuation(samples []float32) byte {
-	energy := dsp.RoughEnergy(samples)
-	return byte(min(max(math.Round(-10*math.Log10(energy/float64(len(samples)))), 0), silentBlock))
+	var energy [1]float32
+	dsp.Energies(energy[:], samples)
+	return byte(min(max(math.Round(-10*math.Log10(float64(energy[0])/float64(len(samples)))), 0), silentBlock))
 }
 
 // Matches reports whether two fingerprints agree for as long as both last.

@@ -3,6 +3,7 @@ package ui
 import (
 	"fmt"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"testing"
 	"time"
@@ -33,6 +34,7 @@ func BenchmarkKeyToFrame(b *testing.B) {
 		d.session.Add(batch.Update{Call: &call})
 	}
 	d.press("g")
+	runtime.GC() // of building the list, which takes the real program seconds
 
 	for _, test := range []struct {
 		name string

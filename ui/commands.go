@@ -197,9 +197,11 @@ func (m *model) onReloaded(msg reloadedMsg) tea.Cmd {
 	return m.reloadIfStale(slot)
 }
 
+// quickWork is how many events can be sorted or summed up well within a frame.
+const quickWork = 5000
+
 // sortList sorts at once if that is quick, and otherwise in the background.
 func (m *model) sortList() tea.Cmd {
-	const quick = 5000 // events
 	if m.sorting {
 		return nil
 	}
@@ -207,7 +209,7 @@ func (m *model) sortList() tea.Cmd {
 	switch {
 	case sort == nil:
 		return nil
-	case sort.Len() <= quick:
+	case sort.Len() <= quickWork:
 		sort.Run()
 		m.session.FinishSort(sort)
 		return nil

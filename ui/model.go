@@ -113,6 +113,8 @@ func (m *model) route(msg tea.Msg) tea.Cmd {
 		msg.into.value = msg.trace
 	case playheadMsg:
 		return m.onPlayhead(msg)
+	case callsMsg:
+		m.page.onCalls(msg)
 	case scorecardMsg:
 		m.page.onScorecard(msg)
 	case status:

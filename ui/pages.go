@@ -39,10 +39,13 @@ type page struct {
 	cursor int // in calls
 
 	scorecard []report.Section
-	summing   bool
+	summing   bool // one of the two is being made
 }
 
-type scorecardMsg []report.Section
+type (
+	callsMsg     []calllist.Row
+	scorecardMsg []report.Section
+)
 
 // turnTo opens a page, or closes it if it is open.
 func (m *model) turnTo(kind pageKind) {
@@ -55,33 +58,44 @@ func (m *model) turnTo(kind pageKind) {
 func (m *model) pageHeight() int { return m.height - m.layout().top - bottomRows }
 
 // refreshPage keeps the open page in step with the verdicts.
-func (m *model) refreshPage() tea.Cmd {
+func (m *model) refreshPage() (cmd tea.Cmd) {
 	p := &m.page
-	stale := p.revision != m.session.Revision()
-	switch {
-	case p.kind == callsPage:
-		if stale {
-			m.listCalls()
+	if (p.kind == callsPage || p.kind == scorecardPage) && p.revision != m.session.Revision() && !p.summing {
+		p.revision, p.summing = m.session.Revision(), true
+		if p.kind == callsPage {
+			cmd = m.listCalls()
+		} else {
+			cmd = sumUp(m.session.Calls(), m.run.job, m.width)
 		}
+	}
+	switch p.kind {
+	case callsPage:
 		p.cursor = max(min(p.cursor, len(p.calls)-1), 0)
 		p.top = eventlist.Scroll(p.top, p.cursor, len(p.calls), m.pageHeight()-calllist.NotesHeight)
-	case p.kind == scorecardPage && stale && !p.summing:
-		p.revision, p.summing = m.session.Revision(), true
-		return sumUp(m.session.Calls(), m.run.job, m.width)
-	case p.kind != eventsPage:
+	case helpPage, scorecardPage:
 		p.top = max(min(p.top, len(m.textLines())-m.pageHeight()), 0)
+	case eventsPage:
 	}
-	return nil
+	return cmd
 }
 
-// listCalls keeps the cursor on the same call.
-func (m *model) listCalls() {
-	p, id := &m.page, ""
-	if p.cursor < len(p.calls) {
-		id = p.calls[p.cursor].ID
+// listCalls works at once if that is quick, so that keys typed ahead find the rows.
+func (m *model) listCalls() tea.Cmd {
+	calls, skipped, options := m.session.Calls(), slices.Clone(m.session.Skipped), m.session.Options
+	if m.session.Tally.Events <= quickWork {
+		m.page.onCalls(calllist.Rows(calls, skipped, options))
+		return nil
 	}
-	p.revision, p.calls = m.session.Revision(), calllist.Rows(m.session)
-	p.cursor = slices.IndexFunc(p.calls, func(row calllist.Row) bool { return row.ID == id })
+	return func() tea.Msg { return callsMsg(calllist.Rows(calls, skipped, options)) }
+}
+
+// onCalls keeps the cursor on the same call.
+func (p *page) onCalls(rows callsMsg) {
+	if p.cursor < len(p.calls) {
+		id := p.calls[p.cursor].ID
+		p.cursor = slices.IndexFunc(rows, func(row calllist.Row) bool { return row.ID == id })
+	}
+	p.calls, p.summing = rows, false
 }
 
 // sumUp goes the same way as the score command, so the two cannot differ.

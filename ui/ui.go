@@ -19,6 +19,7 @@ import (
 	"crosstalk/internal/player"
 	_ "crosstalk/internal/quietterm" // must be initialised before Bubble Tea
 	"crosstalk/internal/review"
+	"crosstalk/ui/internal/pacer"
 	"crosstalk/ui/internal/theme"
 )
 
@@ -41,7 +42,7 @@ func Run(ctx context.Context, options Options) (summary string, err error) {
 
 	speaker := player.New()
 	m := newModel(work, options, theme.New(lipgloss.DefaultRenderer()), speaker)
-	program := tea.NewProgram(m, tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithoutSignalHandler())
+	program := tea.NewProgram(m, tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithoutSignalHandler(), pacer.Option())
 	defer context.AfterFunc(signalled, program.Quit)()
 	_, runErr := program.Run()
 

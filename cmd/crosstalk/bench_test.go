@@ -143,7 +143,7 @@ func BenchmarkTenThousandCalls(b *testing.B) {
 		term.sees("space play")
 		b.ReportMetric(time.Since(started).Seconds()/0.5, "event/500ms")
 		finished := func(term *terminal) {
-			for deadline := time.Now().Add(5 * time.Minute); !strings.Contains(term.raw(), " left "); time.Sleep(20 * time.Millisecond) {
+			for deadline := time.Now().Add(5 * time.Minute); !strings.Contains(term.raw(), " reviewed · "); time.Sleep(20 * time.Millisecond) {
 				if time.Now().After(deadline) {
 					b.Fatal("the reviewer never finished")
 				}
@@ -191,21 +191,24 @@ func BenchmarkStartUp(b *testing.B) {
 	b.ReportMetric(b.Elapsed().Seconds()/float64(b.N)/0.2, "start/200ms")
 }
 
-// BenchmarkKeyToSound runs from a key in the terminal to the first sample that a
-// recorder gets back from the sound server.
+// BenchmarkKeyToSound reports the slowest times from a key in the terminal to the
+// next frame, and to the first sample that a recorder gets from the sound server.
 func BenchmarkKeyToSound(b *testing.B) {
 	sink, dir := testcall.NewSink(b), demoFolder(b)
 	term := openTerminal(b, program(b), dir).sees("17 left").types("/overlap\r").sees("(5)")
-	var times []time.Duration
+	var times, frames []time.Duration
 	for b.Loop() {
 		from, pressed := sink.Len(), time.Now()
 		term.types([]string{"j", "k"}[len(times)%2])
+		term.sees("▸")
+		frames = append(frames, time.Since(pressed))
 		testcall.Eventually(b, "sound", func() bool { return sink.Sounding(from) })
 		times = append(times, time.Since(pressed))
 		term.types(" ")
 		testcall.Eventually(b, "silence", sink.Quiet)
 	}
-	b.ReportMetric(slices.Max(times).Seconds()/0.1, "slowest/100ms")
+	b.ReportMetric(slices.Max(frames).Seconds()/0.016, "frame/16ms")
+	b.ReportMetric(slices.Max(times).Seconds()/0.1, "sound/100ms")
 	b.ReportMetric(idleShare(b, term)/0.01, "idle/1%")
 }
 

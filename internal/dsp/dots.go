@@ -50,12 +50,10 @@ func dotsPortable(dst, rows []float32, stride int, x []float32) {
 	}
 }
 
-// RoughEnergy is [Energy] in single precision, and several times faster.
-func RoughEnergy(x []float32) float64 {
-	whole := len(x) / Lanes * Lanes
-	var sum [1]float32
-	if whole > 0 {
-		dots(sum[:], x, 0, x[:whole])
+// Energies cuts x into len(dst) equal pieces, and sets dst to the [Energy] of each, in single precision.
+func Energies(dst, x []float32) {
+	size := len(x) / max(len(dst), 1)
+	for i := energies(dst, x, size); i < len(dst); i++ {
+		dst[i] = float32(Energy(x[i*size:][:size]))
 	}
-	return float64(sum[0]) + Energy(x[whole:])
 }

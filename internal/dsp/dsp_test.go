@@ -136,11 +136,14 @@ func TestInt16sReadsEitherChannelToItsLastSample(t *testing.T) {
 	}
 }
 
-func TestRoughEnergy(t *testing.T) {
-	for _, n := range []int{0, 5, 80, 4003} {
-		samples := randomSamples(rand.New(rand.NewPCG(3, 3)), n)
-		if got, want := RoughEnergy(samples), Energy(samples); math.Abs(got-want) > 1e-5*want {
-			t.Errorf("%d samples: %v, want %v", n, got, want)
+func TestEnergies(t *testing.T) {
+	for _, size := range []int{0, 5, 80, 4000} {
+		samples, got := randomSamples(rand.New(rand.NewPCG(3, 3)), 3*size), make([]float32, 3)
+		Energies(got, samples)
+		for i := range got {
+			if want := Energy(samples[i*size:][:size]); math.Abs(float64(got[i])-want) > 1e-5*want {
+				t.Errorf("piece %d of %d samples: %v, want %v", i, size, got[i], want)
+			}
 		}
 	}
 }

@@ -61,3 +61,15 @@ func (f *blockFilter) apply(samples []float32, state *[filterStates]float64) (do
 	}
 	return blocks * Lanes
 }
+
+//go:noescape
+func energiesAVX2(dst, x *float32, size, count int)
+
+// energies does all pieces if they are whole vectors, and otherwise none.
+func energies(dst, x []float32, size int) (done int) {
+	if !hasAVX2 || len(dst) == 0 || size == 0 || size%Lanes != 0 {
+		return 0
+	}
+	energiesAVX2(&dst[0], &x[0], size, len(dst))
+	return len(dst)
+}

@@ -124,3 +124,33 @@ block:
 	VMOVUPS X5, (DX)
 	VZEROUPPER
 	RET
+
+// func energiesAVX2(dst, x *float32, size, count int)
+TEXT ·energiesAVX2(SB), NOSPLIT, $0-32
+	MOVQ dst+0(FP), DI
+	MOVQ x+8(FP), SI
+	MOVQ size+16(FP), BX
+	MOVQ count+24(FP), CX
+
+piece:
+	VXORPS Y0, Y0, Y0
+	MOVQ   BX, AX
+
+lanes:
+	VMOVUPS     (SI), Y1
+	VFMADD231PS Y1, Y1, Y0
+	ADDQ        $32, SI
+	SUBQ        $8, AX
+	JNZ         lanes
+
+	VEXTRACTF128 $1, Y0, X1
+	VADDPS       X1, X0, X0
+	VHADDPS      X0, X0, X0
+	VHADDPS      X0, X0, X0
+	VMOVSS       X0, (DI)
+	ADDQ         $4, DI
+	DECQ         CX
+	JNZ          piece
+
+	VZEROUPPER
+	RET

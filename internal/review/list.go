@@ -1,14 +1,10 @@
 package review
 
 import (
-	"cmp"
-	"encoding/binary"
-	"hash/fnv"
-	"math/rand/v2"
 	"slices"
+	"sort"
 
 	"crosstalk/internal/labels"
-	"crosstalk/scoring"
 )
 
 // Orders lists the orders that the list can have.
@@ -18,12 +14,16 @@ var Orders = []labels.Route{labels.WorstFirst, labels.InTimeOrder, labels.LeastC
 type List struct {
 	options *Options
 	filter  filter
-	all     []*Item
+	// items has every item that was ever listed, by number, and entries what places
+	// each. Going by number follows memory, which at 100,000 is several times quicker.
+	items   []*Item
+	entries []*entry
+	order   []int // the numbers of those that are not gone
 	visible []*Item
-	cursor  int // in visible
+	held    []*Item // judged, and kept at their old ranks
+	cursor  int     // in visible
 	// unsorted says that items were added at the end, or the order was changed.
 	unsorted bool
-	version  int // counts changes to all, so that a sort of older contents can tell
 }
 
 // Visible returns the items that pass the filter. The caller must not modify them.
@@ -56,12 +56,12 @@ func (l *List) Select(item *Item) {
 
 // SelectCall selects a call's first item, preferring one that is not reviewed.
 func (l *List) SelectCall(slot *Slot) {
-	first := slices.IndexFunc(l.all, func(item *Item) bool { return item.Slot == slot && !l.options.Reviewed(item.Event) })
-	if first < 0 {
-		first = slices.IndexFunc(l.all, func(item *Item) bool { return item.Slot == slot })
+	items := slices.DeleteFunc(slices.Clone(slot.items), func(item *Item) bool { return l.options.Reviewed(item.Event) })
+	if len(items) == 0 {
+		items = slot.items
 	}
-	if first >= 0 {
-		l.Select(l.all[first])
+	if i := slices.IndexFunc(l.order, func(number int) bool { return slices.Contains(items, l.items[number]) }); i >= 0 {
+		l.Select(l.items[l.order[i]])
 	}
 }
 
@@ -100,140 +100,61 @@ func (l *List) SetFilter(text string) {
 
 // refilter works out the visible items afresh. One is kept whether or not it matches.
 func (l *List) refilter(keep *Item) {
+	passes := make([]bool, len(l.items))
+	for number, item := range l.items {
+		passes[number] = item == keep || l.filter.matches(item, l.options)
+	}
 	l.visible = l.visible[:0]
-	for _, item := range l.all {
-		if item == keep || l.filter.matches(item, l.options) {
-			l.visible = append(l.visible, item)
+	for _, number := range l.order {
+		if passes[number] {
+			l.visible = append(l.visible, l.items[number])
 		}
 	}
 }
 
-func (l *List) append(items []*Item) {
-	l.all, l.unsorted = append(l.all, items...), true
+// enter numbers a new item, and notes what places it.
+func (l *List) enter(item *Item) {
+	item.number = len(l.items)
+	l.items, l.entries = append(l.items, item), append(l.entries, newEntry(item, l.options.Seed))
 }
 
-// patch drops the items that are gone, and puts arrivals in about the right
-// places. A full sort could take longer than a frame, and would move rows.
-func (l *List) patch(arrivals []*Item) {
+// append adds a new item at the end, out of sight until the next sort.
+func (l *List) append(item *Item) {
+	l.enter(item)
+	l.order, l.unsorted = append(l.order, item.number), true
+}
+
+// patch drops some items, and puts new ones in about the right places. A full
+// sort could take longer than a frame, and would move rows.
+func (l *List) patch(gone, arrivals []*Item) {
 	selected := l.Selected()
-	for _, item := range l.visible[:l.cursor] {
-		if item.gone {
-			l.cursor--
+	for _, item := range gone {
+		if i := slices.Index(l.order, item.number); i >= 0 {
+			l.order = slices.Delete(l.order, i, i+1)
+		}
+		if i := slices.Index(l.visible, item); i >= 0 {
+			if l.visible = slices.Delete(l.visible, i, i+1); i < l.cursor {
+				l.cursor--
+			}
 		}
 	}
-	isGone := func(item *Item) bool { return item.gone }
-	l.all, l.visible = slices.DeleteFunc(l.all, isGone), slices.DeleteFunc(l.visible, isGone)
 	for _, item := range arrivals {
-		if l.all = l.insert(l.all, item); l.filter.matches(item, l.options) {
-			l.visible = l.insert(l.visible, item)
+		l.enter(item)
+		l.order = slices.Insert(l.order, sort.Search(len(l.order), func(i int) bool { return l.precedes(item, l.items[l.order[i]]) }), item.number)
+		if l.filter.matches(item, l.options) {
+			l.visible = slices.Insert(l.visible, sort.Search(len(l.visible), func(i int) bool { return l.precedes(item, l.visible[i]) }), item)
 		}
 	}
-	if l.version++; selected != nil && !selected.gone {
+	if selected != nil && !selected.gone {
 		l.cursor = slices.Index(l.visible, selected)
 	}
 	l.MoveTo(l.cursor)
 }
 
-func (l *List) insert(items []*Item, item *Item) []*Item {
-	order, entry := l.options.Order, entryOf(item)
-	i := slices.IndexFunc(items, func(other *Item) bool {
-		if order == labels.WorstFirst {
-			return item.rank.Outranks(other.rank)
-		}
-		return compareEntries(order, entry, entryOf(other)) < 0
-	})
-	if i < 0 {
-		i = len(items)
+func (l *List) precedes(item, other *Item) bool {
+	a, b := l.entries[item.number], l.entries[other.number]
+	if l.options.Order == labels.WorstFirst {
+		return a.rank.Outranks(b.rank)
 	}
-	return slices.Insert(items, i, item)
-}
-
-// SetOrder changes the order, and lets judged items take their new ranks. Sort the list afterwards.
-func (l *List) SetOrder(order labels.Route) {
-	for _, item := range l.all {
-		item.rank = item.Grade
-	}
-	l.options.Order, l.unsorted = order, true
-}
-
-// entry is what a sort needs of an item, copied so that it can run on another goroutine.
-type entry struct {
-	item       *Item
-	call       string
-	at         int64
-	rank       scoring.Grade
-	confidence float64
-	lot        uint64
-}
-
-func entryOf(item *Item) entry {
-	confidence := item.Confidence
-	if item.Undetected {
-		confidence = 1
-	}
-	return entry{item, item.Slot.ID, int64(item.Origin.At), item.rank, confidence, item.lot}
-}
-
-func compareEntries(order labels.Route, a, b entry) int {
-	switch {
-	case order == labels.AtRandom && a.lot != b.lot:
-		return cmp.Compare(a.lot, b.lot)
-	case order == labels.LeastConfident && a.confidence != b.confidence:
-		return cmp.Compare(a.confidence, b.confidence)
-	}
-	return cmp.Or(cmp.Compare(a.call, b.call), cmp.Compare(a.at, b.at))
-}
-
-// drawLot depends only on the seed and the event, so the random order is the
-// same for everyone, and does not shift as calls come in.
-func drawLot(seed uint64, call string, event identity) uint64 {
-	hash := fnv.New64a()
-	_, _ = hash.Write(binary.LittleEndian.AppendUint64([]byte(call+string(event.kind)), uint64(event.at))) // a hash never fails
-	return rand.NewPCG(seed, hash.Sum64()).Uint64()
-}
-
-// Sort is a sort of the list that can run on any goroutine.
-type Sort struct {
-	order   labels.Route
-	version int
-	entries []entry
-}
-
-// StartSort returns the sort that the list needs, or nil. Call its Run, then [List.FinishSort].
-func (l *List) StartSort() *Sort {
-	if !l.unsorted {
-		return nil
-	}
-	l.unsorted = false
-	sort := &Sort{order: l.options.Order, version: l.version, entries: make([]entry, len(l.all))}
-	for i, item := range l.all {
-		sort.entries[i] = entryOf(item)
-	}
-	return sort
-}
-
-// Len is the number of items to sort.
-func (s *Sort) Len() int { return len(s.entries) }
-
-// Run does the work.
-func (s *Sort) Run() {
-	slices.SortStableFunc(s.entries, func(a, b entry) int { return compareEntries(s.order, a, b) })
-	if s.order == labels.WorstFirst {
-		scoring.SortWorstFirst(s.entries, func(e entry) scoring.Grade { return e.rank })
-	}
-}
-
-// FinishSort puts the list in the sorted order, and keeps the selection. If the
-// list has changed meanwhile, it is left needing another sort.
-func (l *List) FinishSort(sort *Sort) {
-	if sort.version != l.version || sort.order != l.options.Order || len(sort.entries) > len(l.all) || (sort.Len() > 0 && sort.entries[0].item.gone) {
-		l.unsorted = true
-		return
-	}
-	for i, entry := range sort.entries { // whatever came in since stays at the end
-		l.all[i] = entry.item
-	}
-	selected := l.Selected()
-	l.refilter(selected)
-	l.MoveTo(slices.Index(l.visible, selected))
+	return compareEntries(l.options.Order, a, b) < 0
 }

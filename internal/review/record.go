@@ -93,8 +93,8 @@ func (s *Session) AddEvent(slot *Slot, origin scoring.Origin, label scoring.Labe
 func (s *Session) Undo() (*Slot, labels.Record, error) {
 	var slot *Slot
 	var target *labels.Record
-	for _, candidate := range s.slots {
-		if record := candidate.history.Undo; record != nil && (target == nil || record.When.After(target.When)) {
+	for candidate, history := range s.histories {
+		if record := history.Undo; record != nil && (target == nil || record.When.After(target.When)) {
 			slot, target = candidate, record
 		}
 	}
@@ -112,8 +112,7 @@ func (s *Session) Redo() (*Slot, labels.Record, error) {
 	var slot *Slot
 	var latest labels.History
 	var actedAt time.Time
-	for _, candidate := range s.slots {
-		history := candidate.history
+	for candidate, history := range s.histories {
 		if history.UndoneAt.After(latest.UndoneAt) {
 			slot, latest = candidate, history
 		}

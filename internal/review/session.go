@@ -37,6 +37,9 @@ type Session struct {
 	settings scoring.Settings
 	writer   *labels.Writer
 	slots    map[string]*Slot
+	calls    []*batch.Call // each slot's, by its number
+	// histories has the reviewer's undo and redo in each call that they have worked on.
+	histories map[*Slot]labels.History
 	// earlier holds the logs of calls from before a restart, which may have unsaved records.
 	earlier  map[string]labels.Log
 	sitting  sitting
@@ -51,7 +54,7 @@ type Slot struct {
 
 	items   []*Item
 	lowerID string
-	history labels.History // the reviewer's
+	number  int
 }
 
 // Item is one event in the list.
@@ -59,17 +62,14 @@ type Item struct {
 	Slot *Slot
 	*scoring.Event
 
-	// rank is the grade that places it. It is kept when the event is judged, so
-	// that the row stays where the reviewer left it.
-	rank       scoring.Grade
-	lot        uint64 // its place in the random order
+	number     int // among the list's items
 	lowerWords string
 	gone       bool // the event no longer exists
 }
 
 // NewSession starts a sitting. The caller must close it.
 func NewSession(options Options, settings scoring.Settings) *Session {
-	s := &Session{Options: options, settings: settings, writer: labels.NewWriter(), slots: map[string]*Slot{}}
+	s := &Session{Options: options, settings: settings, writer: labels.NewWriter(), slots: map[string]*Slot{}, histories: map[*Slot]labels.History{}}
 	s.List = List{options: &s.Options}
 	return s
 }
@@ -82,15 +82,24 @@ func (s *Session) Add(update batch.Update) {
 		s.Skipped = append(s.Skipped, *update.Skipped)
 	}
 	if call := update.Call; call != nil {
-		slot := &Slot{Call: call, lowerID: strings.ToLower(call.ID), history: call.Log.History(s.Reviewer)}
+		slot := &Slot{Call: call, lowerID: strings.ToLower(call.ID), number: len(s.calls)}
+		s.calls = append(s.calls, nil)
+		s.place(slot, call)
 		s.slots[call.ID], s.HasWords = slot, s.HasWords || len(call.Input.Words) > 0
 		s.LongestID = max(s.LongestID, len(call.ID))
 		s.Tally.add(call, s.Options, +1)
 		for i := range listed(call) {
-			slot.items = append(slot.items, s.newItem(slot, &call.Result.Events[i]))
+			slot.items = append(slot.items, newItem(slot, &call.Result.Events[i]))
+			s.append(slot.items[i])
 		}
-		s.append(slot.items)
 		s.Merge(call.ID, s.earlier[call.ID])
+	}
+}
+
+func (s *Session) place(slot *Slot, call *batch.Call) {
+	slot.Call, s.calls[slot.number] = call, call
+	if history := call.Log.History(s.Reviewer); !history.ActedAt.IsZero() {
+		s.histories[slot] = history
 	}
 }
 
@@ -112,7 +121,8 @@ func (s *Session) Restart() {
 			item.gone = true
 		}
 	}
-	s.slots, s.Skipped, s.Found, s.Finished, s.Tally = map[string]*Slot{}, nil, 0, 0, Tally{}
+	clear(s.histories)
+	s.calls, s.slots, s.Skipped, s.Found, s.Finished, s.Tally = nil, map[string]*Slot{}, nil, 0, 0, Tally{}
 	s.List = List{options: &s.Options, filter: s.filter}
 }
 
@@ -123,13 +133,7 @@ func (s *Session) Revision() int { return s.revision }
 func (s *Session) Slot(id string) *Slot { return s.slots[id] }
 
 // Calls returns every call as it is scored now, in no order.
-func (s *Session) Calls() []*batch.Call {
-	calls := make([]*batch.Call, 0, len(s.slots))
-	for _, slot := range s.slots {
-		calls = append(calls, slot.Call)
-	}
-	return calls
-}
+func (s *Session) Calls() []*batch.Call { return slices.Clone(s.calls) }
 
 // Merge takes in records that were read from disk, and returns the call if they changed it.
 func (s *Session) Merge(id string, log labels.Log) *Slot {
@@ -180,7 +184,7 @@ func (s *Session) replace(slot *Slot, call *batch.Call) {
 	s.revision++
 	s.Tally.add(slot.Call, s.Options, -1)
 	s.Tally.add(call, s.Options, +1)
-	slot.Call, slot.history = call, call.Log.History(s.Reviewer)
+	s.place(slot, call)
 
 	before := map[identity]*Item{}
 	for _, item := range slot.items {
@@ -192,24 +196,22 @@ func (s *Session) replace(slot *Slot, call *batch.Call) {
 		item := before[identify(event.Origin)]
 		delete(before, identify(event.Origin))
 		if item != nil && (item.Grade == event.Grade || len(event.Verdicts)+len(item.Verdicts) > 0 || item == s.Selected()) {
+			if item.Grade != event.Grade {
+				s.held = append(s.held, item)
+			}
 			item.Event, item.lowerWords, item.gone = event, strings.ToLower(event.Words), false
 		} else {
-			item = s.newItem(slot, event)
+			item = newItem(slot, event)
 			arrivals = append(arrivals, item)
 		}
 		items = append(items, item)
 	}
-	if slices.ContainsFunc(slot.items, func(item *Item) bool { return item.gone }) || arrivals != nil {
-		s.patch(arrivals)
-	}
+	s.patch(slices.DeleteFunc(slot.items, func(item *Item) bool { return !item.gone }), arrivals)
 	slot.items = items
 }
 
-func (s *Session) newItem(slot *Slot, event *scoring.Event) *Item {
-	return &Item{
-		Slot: slot, Event: event, rank: event.Grade,
-		lot: drawLot(s.Seed, slot.ID, identify(event.Origin)), lowerWords: strings.ToLower(event.Words),
-	}
+func newItem(slot *Slot, event *scoring.Event) *Item {
+	return &Item{Slot: slot, Event: event, lowerWords: strings.ToLower(event.Words)}
 }
 
 // Item returns the item of an event in a call, or nil.

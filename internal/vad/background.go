@@ -35,13 +35,13 @@ type background struct {
 func newBackground(levels []scoring.Decibels) background {
 	var lows, highs []scoring.Decibels
 	for step := range slices.Chunk(levels, stepFrames) {
-		lows, highs = append(lows, slices.Min(step)), append(highs, slices.Max(step))
+		lows, highs = append(lows, lowest(step)), append(highs, highest(step))
 	}
 	// A minimum and then a maximum over the same reach follow a change of floor
 	// exactly, as between zeros and hiss, where an average would smear it. The
 	// extra step covers a change within one.
-	floor := spread(lowestSteady(lows, highs, usualLevel(levels)), floorReach+1, slices.Max)
-	ambience := spread(spread(highs, pauseReach, slices.Max), ambienceReach, slices.Min)
+	floor := spread(lowestSteady(lows, highs, usualLevel(levels)), floorReach+1, highest)
+	ambience := spread(spread(highs, pauseReach, highest), ambienceReach, lowest)
 	for i := range ambience {
 		ambience[i] = min(ambience[i], floor[i]+ambienceSwing)
 	}
@@ -51,16 +51,16 @@ func newBackground(levels []scoring.Decibels) background {
 // lowestSteady is the lowest level around each step, unless that is only a dip in
 // a sound that runs on, or is itself what the channel is loudest with.
 func lowestSteady(lows, highs []scoring.Decibels, usual scoring.Decibels) []scoring.Decibels {
-	lowest := spread(lows, floorReach, slices.Min)
-	calmest := spread(spread(highs, 1, slices.Max), floorReach, slices.Min)
+	floor := spread(lows, floorReach, lowest)
+	calmest := spread(spread(highs, 1, highest), floorReach, lowest)
 	ceiling := usual - unbrokenRange
 	fallsQuiet := len(lows) > 0 && slices.Min(lows[:max(len(lows)-1, 1)]) < ceiling
-	for i, level := range lowest {
+	for i, level := range floor {
 		if moving := calmest[i]-level > steadyRipple; fallsQuiet && (moving || level > usual-ripple) {
-			lowest[i] = min(level, ceiling)
+			floor[i] = min(level, ceiling)
 		}
 	}
-	return lowest
+	return floor
 }
 
 // spread replaces each value by the pick of those within reach of it.
@@ -74,3 +74,25 @@ func spread(values []scoring.Decibels, reach int, pick func([]scoring.Decibels) 
 
 func (b background) floorAt(frame int) scoring.Decibels    { return b.floor[frame/stepFrames] }
 func (b background) ambienceAt(frame int) scoring.Decibels { return b.ambience[frame/stepFrames] }
+
+// lowest and highest are quicker than slices.Min and Max, which must look out
+// for NaN. Levels never are.
+func lowest(levels []scoring.Decibels) scoring.Decibels {
+	least := levels[0]
+	for _, l := range levels {
+		if l < least {
+			least = l
+		}
+	}
+	return least
+}
+
+func highest(levels []scoring.Decibels) scoring.Decibels {
+	most := levels[0]
+	for _, l := range levels {
+		if l > most {
+			most = l
+		}
+	}
+	return most
+}

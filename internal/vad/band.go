@@ -117,7 +117,8 @@ func (b *band) excerpt(s side, start int64, count int) ([]float32, error) {
 func (b *band) levels(ctx context.Context) (levels [2][]scoring.Decibels, err error) {
 	filters := [2]dsp.HighPass{b.highPass, b.highPass}
 	var block [2][]float32
-	var previous [2]float64 // energy of the hop before
+	var previous [2]float32 // energy of the hop before
+	energies := make([]float32, blockFrames)
 	for _, s := range sides {
 		block[s] = make([]float32, blockFrames*bandHop)
 		levels[s] = make([]scoring.Decibels, b.frames)
@@ -131,10 +132,10 @@ func (b *band) levels(ctx context.Context) (levels [2][]scoring.Decibels, err er
 		}
 		for _, s := range sides {
 			filters[s].Apply(block[s])
-			for i := range min(blockFrames, b.frames+1-first) {
-				energy := dsp.RoughEnergy(block[s][i*bandHop:][:bandHop])
+			dsp.Energies(energies, block[s])
+			for i, energy := range energies[:min(blockFrames, b.frames+1-first)] {
 				if frame := first + i - 1; frame >= 0 {
-					levels[s][frame] = level((previous[s] + energy) / (2 * bandHop))
+					levels[s][frame] = quickLevel((previous[s] + energy) * (0.5 / bandHop))
 				}
 				previous[s] = energy
 			}

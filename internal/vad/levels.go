@@ -37,6 +37,17 @@ func frames(d time.Duration) int { return int(d / Hop) }
 // level converts a mean square.
 func level(power float64) scoring.Decibels { return scoring.Decibels(10 * math.Log10(power+1e-12)) }
 
+// quickLevel is level to within 0.001 dB. It splits off the exponent, and takes
+// the logarithm of the rest from the series for the inverse hyperbolic tangent.
+func quickLevel(power float32) scoring.Decibels {
+	const mantissaBits, bias = 23, 127
+	bits := math.Float32bits(power + 1e-12)
+	mantissa := math.Float32frombits(bits&(1<<mantissaBits-1) | bias<<mantissaBits)
+	z := (mantissa - math.Sqrt2) / (mantissa + math.Sqrt2)
+	octaves := float32(int32(bits>>mantissaBits)-bias) + 0.5 + 2/math.Ln2*z*(1+z*z*(1.0/3))
+	return scoring.Decibels(10 * math.Ln2 / math.Ln10 * octaves)
+}
+
 // power is the inverse of level.
 func power(level scoring.Decibels) float64 { return math.Pow(10, float64(level)/10) }
 

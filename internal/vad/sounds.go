@@ -60,7 +60,7 @@ func (e *Evidence) newGate(s side, settings Settings) gate {
 }
 
 func (g gate) inDoubleTalk(frame int) bool {
-	return slices.Max(g.other[max(frame-phraseFrames, 0):min(frame+phraseFrames, len(g.other))]) > g.otherLoud
+	return highest(g.other[max(frame-phraseFrames, 0):min(frame+phraseFrames, len(g.other))]) > g.otherLoud
 }
 
 // edge is the level above which a frame next to a syllable belongs to it.

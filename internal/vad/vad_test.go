@@ -268,3 +268,11 @@ func TestTracesAgreeWithTheMask(t *testing.T) {
 		t.Errorf("a part has %v where the whole has %v", part.Caller.Levels[partFrom:partTo], whole.Caller.Levels[from:to])
 	}
 }
+
+func TestQuickLevelMatchesTheDefinition(t *testing.T) {
+	for p := 1e-14; p < 10; p *= 1.01 {
+		if got, want := quickLevel(float32(p)), level(p); max(got-want, want-got) > 0.001 {
+			t.Fatalf("at %g: %v, want %v", p, got, want)
+		}
+	}
+}

@@ -29,18 +29,18 @@ type Row struct {
 	reviewed, events int
 }
 
-// Rows lists a session's calls, then its skipped files.
-func Rows(session *review.Session) []Row {
+// Rows lists calls, then skipped files.
+func Rows(calls []*batch.Call, skipped []batch.Skipped, options review.Options) []Row {
 	var rows []Row
-	for _, call := range session.Calls() {
+	for _, call := range calls {
 		row := Row{CallStanding: results.CallStanding{ID: call.ID}, call: call, events: len(call.Result.Events)}
 		for i := range call.Result.Events {
 			event := &call.Result.Events[i]
-			if session.Reviewed(event) {
+			if options.Reviewed(event) {
 				row.reviewed++
 			}
 			switch {
-			case call.State.Excluded || session.Hidden(event):
+			case call.State.Excluded || options.Hidden(event):
 			case event.Severity == scoring.Fail:
 				row.Fail++
 			case event.Severity == scoring.Warn:
@@ -50,11 +50,10 @@ func Rows(session *review.Session) []Row {
 		rows = append(rows, row)
 	}
 	slices.SortFunc(rows, func(a, b Row) int { return results.CompareStandings(a.CallStanding, b.CallStanding) })
-	calls := len(rows)
-	for _, skipped := range session.Skipped {
-		rows = append(rows, Row{CallStanding: results.CallStanding{ID: skipped.ID}, reason: skipped.Reason})
+	for _, file := range skipped {
+		rows = append(rows, Row{CallStanding: results.CallStanding{ID: file.ID}, reason: file.Reason})
 	}
-	slices.SortFunc(rows[calls:], func(a, b Row) int { return cmp.Compare(a.ID, b.ID) })
+	slices.SortFunc(rows[len(calls):], func(a, b Row) int { return cmp.Compare(a.ID, b.ID) })
 	return rows
 }
 
