@@ -32,15 +32,16 @@ type background struct {
 	ambience []scoring.Decibels // the peaks of what comes and goes: music, a room
 }
 
-func newBackground(levels []scoring.Decibels) background {
-	var lows, highs []scoring.Decibels
+func newBackground(levels []scoring.Decibels, usual scoring.Decibels) background {
+	steps := len(levels)/stepFrames + 1
+	lows, highs := make([]scoring.Decibels, 0, steps), make([]scoring.Decibels, 0, steps)
 	for step := range slices.Chunk(levels, stepFrames) {
 		lows, highs = append(lows, lowest(step)), append(highs, highest(step))
 	}
 	// A minimum and then a maximum over the same reach follow a change of floor
 	// exactly, as between zeros and hiss, where an average would smear it. The
 	// extra step covers a change within one.
-	floor := spread(lowestSteady(lows, highs, usualLevel(levels)), floorReach+1, highest)
+	floor := spread(lowestSteady(lows, highs, usual), floorReach+1, highest)
 	ambience := spread(spread(highs, pauseReach, highest), ambienceReach, lowest)
 	for i := range ambience {
 		ambience[i] = min(ambience[i], floor[i]+ambienceSwing)
@@ -63,11 +64,19 @@ func lowestSteady(lows, highs []scoring.Decibels, usual scoring.Decibels) []scor
 	return floor
 }
 
-// spread replaces each value by the pick of those within reach of it.
+// spread replaces each value by the pick of those within reach of it. It picks
+// afresh only when the value that it had leaves the window.
 func spread(values []scoring.Decibels, reach int, pick func([]scoring.Decibels) scoring.Decibels) []scoring.Decibels {
 	picked := make([]scoring.Decibels, len(values))
+	var pair [2]scoring.Decibels
 	for i := range values {
-		picked[i] = pick(values[max(i-reach, 0):min(i+reach+1, len(values))])
+		from, to := max(i-reach, 0), min(i+reach+1, len(values))
+		if i == 0 || (from > 0 && values[from-1] == picked[i-1] && values[from] != picked[i-1]) {
+			picked[i] = pick(values[from:to])
+		} else {
+			pair = [2]scoring.Decibels{picked[i-1], values[to-1]}
+			picked[i] = pick(pair[:])
+		}
 	}
 	return picked
 }

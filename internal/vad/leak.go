@@ -38,9 +38,12 @@ type leak struct {
 
 // findLeaks looks for bleed into side s, which is immediate, and for one later
 // echo. It returns the likelier first.
-func findLeaks(levels [2][]scoring.Decibels, s side) []leak {
-	source, target := levels[s.other()], levels[s]
-	sourceUsual, targetUsual := usualLevel(source), usualLevel(target)
+func (e *Evidence) findLeaks(s side) []leak {
+	source, target := e.channels[s.other()].levels, e.channels[s].levels
+	sourceUsual, targetUsual := e.channels[s.other()].overall, e.channels[s].overall
+	if !mayLeak(source, target, sourceUsual-loudRange, targetUsual-peakRange) {
+		return nil
+	}
 	likeness, compared := slopeCorrelation(source, target, sourceUsual-loudRange)
 	var leaks []leak
 	for _, delays := range []run{{0, bleedDelays}, {bleedDelays, maxLeakDelay + 1}} {
@@ -65,6 +68,20 @@ func findLeaks(levels [2][]scoring.Decibels, s side) []leak {
 	}
 	slices.SortFunc(leaks, func(a, b leak) int { return cmp.Compare(b.likeness, a.likeness) })
 	return leaks
+}
+
+// mayLeak reports whether the target often gets over a level in the half second
+// after the source is loud. A sample of the frames is enough to tell.
+func mayLeak(source, target []scoring.Decibels, loud, least scoring.Decibels) bool {
+	var looked, followed int
+	for frame := 0; frame < len(source); frame += 1 + len(source)/1000 {
+		if source[frame] > loud {
+			if looked++; highest(target[frame:min(frame+maxLeakDelay+1, len(target))]) > least {
+				followed++
+			}
+		}
+	}
+	return 2*followed > looked
 }
 
 // leakGain compares aligned levels wherever the source is loud.

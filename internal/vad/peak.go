@@ -33,12 +33,12 @@ type peak struct {
 
 // findPeaks returns the peaks that neither the floor nor the other side explains.
 func (ch *channel) findPeaks() []peak {
-	lowest := max(quietestPeak, usualLevel(ch.levels)-peakRange)
+	least := max(quietestPeak, ch.overall-peakRange)
 	var peaks []peak
 	for _, hill := range hills(ch.levels) {
 		top, found := 0, false
 		for frame := hill.start; frame < hill.end; frame++ {
-			if l := ch.levels[frame]; l > lowest && l > ch.explainedAt(frame) && (!found || l > ch.levels[top]) {
+			if l := ch.levels[frame]; l > least && l > ch.explainedAt(frame) && (!found || l > ch.levels[top]) {
 				top, found = frame, true
 			}
 		}

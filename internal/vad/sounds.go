@@ -41,7 +41,7 @@ type gate struct {
 func (e *Evidence) newGate(s side, settings Settings) gate {
 	g := gate{channel: &e.channels[s], Settings: settings, clock: e.clock}
 	g.other = e.channels[s.other()].levels
-	g.otherLoud = usualLevel(g.other) - loudRange
+	g.otherLoud = e.channels[s.other()].overall - loudRange
 	var syllables []scoring.Decibels
 	for _, p := range g.peaks {
 		if !p.tonal && p.voicing >= roughVoicing && p.level > g.background.floorAt(p.top)+g.Margin {
@@ -51,7 +51,7 @@ func (e *Evidence) newGate(s side, settings Settings) gate {
 		}
 	}
 	if g.usual = usualLevel(syllables); len(syllables) == 0 {
-		g.usual = usualLevel(g.levels)
+		g.usual = g.overall
 	}
 	g.duckable = s == caller && slices.ContainsFunc(g.peaks, func(p peak) bool {
 		return p.voicing >= roughVoicing && p.level > g.usual-alwaysSpeech && !g.inDoubleTalk(p.top)
@@ -86,23 +86,23 @@ func (g gate) bar(frame int) scoring.Decibels {
 }
 
 // lowBar is the level that the phrase's other syllables must pass.
-func (g gate) lowBar(frame int) scoring.Decibels {
+func (g gate) lowBar(frame int, bar scoring.Decibels) scoring.Decibels {
 	ambience := min(g.background.ambienceAt(frame)+g.Margin/2, g.usual-softSyllable)
-	return max(g.edge(frame), g.bar(frame)-softSyllable, ambience)
+	return max(g.edge(frame), bar-softSyllable, ambience)
 }
 
 // proves reports whether a peak shows on its own that the speaker spoke.
-func (g gate) proves(p peak) bool {
+func (g gate) proves(p peak, bar scoring.Decibels) bool {
 	needed := float32(clearVoicing)
 	if p.level > g.usual-alwaysSpeech {
 		needed = roughVoicing // creaky or gliding, but too loud to be anything else
 	}
-	return !p.tonal && p.voicing >= needed && p.level > g.bar(p.top)
+	return !p.tonal && p.voicing >= needed && p.level > bar
 }
 
 // belongs reports whether a peak is speech if it is in a phrase with one that proves it.
-func (g gate) belongs(p peak) bool {
-	return !p.tonal && p.voicing >= roughVoicing && p.level > g.lowBar(p.top)
+func (g gate) belongs(p peak, bar scoring.Decibels) bool {
+	return !p.tonal && p.voicing >= roughVoicing && p.level > g.lowBar(p.top, bar)
 }
 
 // stretch is a sound in frames.
@@ -141,16 +141,18 @@ func (g gate) track() scoring.Track {
 func (g gate) speech() []stretch {
 	var words, phrases []stretch
 	for _, p := range g.peaks {
-		if !g.belongs(p) && !g.proves(p) {
+		bar := g.bar(p.top)
+		proves := g.proves(p, bar)
+		if !proves && !g.belongs(p, bar) {
 			continue
 		}
 		body := g.trimmed(p)
 		syllable := stretch{run: run{g.reach(body.start, -1), g.reach(body.end-1, +1) + 1}}
-		if p.level > g.bar(p.top) {
+		if p.level > bar {
 			syllable.core, syllable.syllables = body, 1
 		}
-		if g.proves(p) {
-			syllable.confidence = 0.5 + 0.5*min(float64((p.level-g.bar(p.top))/g.Margin), 1)*float64(p.voicing)
+		if proves {
+			syllable.confidence = 0.5 + 0.5*min(float64((p.level-bar)/g.Margin), 1)*float64(p.voicing)
 		}
 		words, phrases = join(words, syllable, closureFrames), join(phrases, syllable, phraseFrames)
 	}

@@ -15,8 +15,9 @@ const (
 	probeSize                       = 192            // samples compared with themselves: 24 ms
 	shortestPeriod                  = bandRate / 450 // samples
 	longestPeriod                   = bandRate / 60
-	excerptSize                     = probeSize + longestPeriod + 1
-	toneRipple     scoring.Decibels = 3.5 // two close tones beat by up to this
+	excerptSize                     = probeSize + longestPeriod + 2
+	toneRing                        = 0.55 // one tone or two repeat at least this well within the lowest one's period
+	toneRipple     scoring.Decibels = 3.5  // two close tones beat by up to this
 
 	spectrumSize = 256
 	toneWidth    = 2                             // bins on each side of a tone, under a Hann window
@@ -48,7 +49,7 @@ type ear struct {
 	windowed [spectrumSize]float64
 	spectrum [spectrumSize/2 + 1]complex128
 	powers   [spectrumSize/2 + 1]float64
-	products [longestPeriod + 2]float32
+	products [longestPeriod + 3]float32
 }
 
 func newEar(band *band) *ear {
@@ -72,8 +73,9 @@ func (e *ear) judge(s side, p *peak, levels []scoring.Decibels) error {
 		if err != nil {
 			return err
 		}
-		p.voicing = max(p.voicing, e.periodicity(samples))
-		if steady {
+		pitch, ring := e.periodicity(samples)
+		p.voicing = max(p.voicing, pitch)
+		if steady = steady && ring >= toneRing; steady {
 			heard, pure := e.tones(samples[(excerptSize-spectrumSize)/2:])
 			if i == 0 {
 				firstTones = heard
@@ -88,23 +90,29 @@ func (e *ear) judge(s side, p *peak, levels []scoring.Decibels) error {
 	return nil
 }
 
-// periodicity is how well samples match themselves one pitch period on, 0..1.
-// A change of level counts as a mismatch, which tells a ringing click from a voice.
-func (e *ear) periodicity(samples []float32) float32 {
+// periodicity is how well samples match themselves a period on, 0..1: for the
+// best period that a voice can have, and the best that a tone can. A change of
+// level counts as a mismatch, which tells a ringing click from a voice.
+func (e *ear) periodicity(samples []float32) (pitch, ring float32) {
+	const longestTonePeriod = spectrumSize / lowestTone
 	dsp.Dots(e.products[:], samples, 1, samples[:probeSize])
-	energy := e.products[0]
-	shifted := energy
-	var best float32
-	crossed := false // a rumble matches itself at short lags without ever going out of phase
+	energy := 2 * e.products[0] // of the probe and of its shifted copy
+	crossed := false            // a rumble matches itself at short lags without ever going out of phase
 	for lag := 1; lag <= longestPeriod; lag++ {
 		leaving, entering := samples[lag-1], samples[lag-1+probeSize]
-		shifted += entering*entering - leaving*leaving
-		crossed = crossed || e.products[lag] < 0
-		if crossed && lag >= shortestPeriod && energy+shifted > 0 {
-			best = max(best, 2*e.products[lag]/(energy+shifted))
+		energy += entering*entering - leaving*leaving
+		match := 2 * e.products[lag]
+		if crossed = crossed || match < 0; !crossed || energy <= 0 {
+			continue
+		}
+		if match > pitch*energy && lag >= shortestPeriod {
+			pitch = match / energy
+		}
+		if lag <= longestTonePeriod && match > ring*energy {
+			ring = match / energy
 		}
 	}
-	return min(best, 1)
+	return min(pitch, 1), ring
 }
 
 // tones are the frequencies of one or two sinusoids, in bins, lowest first.

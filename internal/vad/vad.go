@@ -74,6 +74,7 @@ type channel struct {
 	levels []scoring.Decibels // a frame each
 
 	// The rest is not used by the plain method.
+	overall    scoring.Decibels // the usual level of everything on it
 	background background
 	leak       []scoring.Decibels // the most that the other side explains, a frame each; nil if none
 	uncleaned  []scoring.Decibels // levels before an echo was subtracted; nil if none was
@@ -112,7 +113,7 @@ func (e *Evidence) listenAdaptively(ctx context.Context, source Source, model *s
 	}
 	for _, s := range sides {
 		ch := &e.channels[s]
-		ch.background = newBackground(ch.levels)
+		ch.background = newBackground(ch.levels, ch.overall)
 		ch.peaks = ch.findPeaks()
 	}
 	if e.method == scoring.Neural {
@@ -127,10 +128,11 @@ func (e *Evidence) measure(ctx context.Context, band *band) error {
 	if err != nil {
 		return err
 	}
+	e.setLevels(levels)
 	var leaks [2][]leak
 	var echoes [2]*echoPath
 	for _, s := range sides {
-		leaks[s] = findLeaks(levels, s)
+		leaks[s] = e.findLeaks(s)
 		if echoes[s], err = findEcho(band, levels, s, leaks[s]); err != nil {
 			return err
 		}
@@ -140,11 +142,11 @@ func (e *Evidence) measure(ctx context.Context, band *band) error {
 		if levels, err = band.levels(ctx); err != nil {
 			return err
 		}
-		leaks = [2][]leak{findLeaks(levels, caller), findLeaks(levels, agent)}
+		e.setLevels(levels)
+		leaks = [2][]leak{e.findLeaks(caller), e.findLeaks(agent)}
 	}
 	for _, s := range sides {
 		ch := &e.channels[s]
-		ch.levels = levels[s]
 		if echoes[s] != nil {
 			ch.uncleaned, ch.leak = uncleaned[s], echoes[s].residue.explain(nil, levels[s.other()])
 		}
@@ -155,6 +157,12 @@ func (e *Evidence) measure(ctx context.Context, band *band) error {
 		}
 	}
 	return nil
+}
+
+func (e *Evidence) setLevels(levels [2][]scoring.Decibels) {
+	for _, s := range sides {
+		e.channels[s].levels, e.channels[s].overall = levels[s], usualLevel(levels[s])
+	}
 }
 
 // Swapped returns the evidence with the parties exchanged.

@@ -131,6 +131,22 @@ func TestOtherSoundsAreNoiseHoweverLong(t *testing.T) {
 	}
 }
 
+func TestEveryKeyAndCallProgressToneIsNoise(t *testing.T) {
+	pairs := [][]float64{{350, 440}, {480, 620}, {425}}
+	for _, low := range []float64{697, 770, 852, 941} {
+		for _, high := range []float64{1209, 1336, 1477, 1633} {
+			pairs = append(pairs, []float64{low, high})
+		}
+	}
+	for _, pair := range pairs {
+		call := testcall.New(8000, 2)
+		call.Caller.Add(testcall.Tones(pair...), 1, 1.2, -15).Add(testcall.Hiss(1), 0, 2, -45)
+		if speech := analyse(t, call).Caller.Speech(); len(speech) > 0 {
+			t.Errorf("%v Hz is taken for speech", pair)
+		}
+	}
+}
+
 func TestAChannelThatHardlyFallsSilent(t *testing.T) {
 	call := testcall.New(8000, 30)
 	call.Agent.Say(130, 0, 29).Add(testcall.Hiss(1), 0, 30, -55)
