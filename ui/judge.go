@@ -39,7 +39,7 @@ func (m *model) judgeAndGoOn(change func(*scoring.Verdict)) tea.Cmd {
 	} else if verdict.Acceptable {
 		said += ", acceptable"
 	}
-	m.say(fmt.Sprintf("%s at %s in %s", said, units.Clock(item.At), eventlist.Name(item.Slot.ID)))
+	m.say(fmt.Sprintf("marked %s at %s in %s", said, units.Clock(item.At), eventlist.Name(item.Slot.ID)))
 	return m.advance()
 }
 

@@ -64,16 +64,22 @@ func TestAccuracy(t *testing.T) {
 	if testing.Short() {
 		return
 	}
-	table := accuracyHeader + clean.row("**`adaptive`**") +
-		measure(t, calls, "--method", "neural", "--vad-model", reference.Path(t, "data/silero/silero_vad.onnx")).row("`neural`") +
-		measure(t, calls, "--method", "plain").row("`plain`") + "\n`adaptive` on degraded copies:\n\n" + accuracyHeader
+	tables := []string{
+		accuracyHeader,
+		clean.row("**`adaptive`**"),
+		measure(t, calls, "--method", "neural", "--vad-model", reference.Path(t, "data/silero/silero_vad.onnx")).row("`neural`"),
+		measure(t, calls, "--method", "plain").row("`plain`"),
+		"\n`adaptive` on degraded copies:\n\n",
+		accuracyHeader,
+	}
 	for _, d := range degradations {
 		got := measure(t, degraded(t, calls, d.spoil))
-		if table += got.row(d.name); !d.beyondTarget && (got.Found[0] < clean.Found[0]-2 || got.False > clean.False+4) {
+		tables = append(tables, got.row(d.name))
+		if !d.beyondTarget && (got.Found[0] < clean.Found[0]-2 || got.False > clean.False+4) {
 			t.Errorf("%s: %+v", d.name, got)
 		}
 	}
-	golden.CheckPart(t, "../../docs/accuracy.md", table)
+	golden.CheckPart(t, "../../docs/accuracy.md", strings.Join(tables, ""))
 }
 
 func TestPlainIsThePublishedMethod(t *testing.T) {

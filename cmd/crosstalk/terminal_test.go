@@ -40,7 +40,10 @@ type terminal struct {
 func openTerminal(tb testing.TB, line ...string) *terminal {
 	tb.Helper()
 	t := &terminal{TB: tb, command: exec.CommandContext(tb.Context(), line[0], line[1:]...), drained: make(chan struct{})}
-	t.command.Env = []string{"TERM=xterm-256color", "HOME=" + os.Getenv("HOME"), "PULSE_SERVER=" + os.Getenv("PULSE_SERVER")}
+	t.command.Env = []string{"TERM=xterm-256color"}
+	for _, name := range []string{"HOME", "XDG_CACHE_HOME", "PULSE_SERVER"} {
+		t.command.Env = append(t.command.Env, name+"="+os.Getenv(name))
+	}
 	var err error
 	if t.pty, err = pty.StartWithSize(t.command, &pty.Winsize{Cols: 100, Rows: 30}); err != nil {
 		tb.Fatal(err)
