@@ -1,6 +1,9 @@
 package scoring
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Analysis is what a detector heard in a call.
 type Analysis struct {
@@ -64,9 +67,9 @@ func spansOf(sounds []Sound) spans {
 // keep returns a new slice of the items that pass.
 func keep[S ~[]T, T any](items S, passes func(T) bool) S {
 	var kept S
-	for _, item := range items {
+	for i, item := range items {
 		if passes(item) {
-			kept = append(kept, item)
+			kept = append(slices.Grow(kept, len(items)-i), item) // one allocation at most
 		}
 	}
 	return kept

@@ -3,10 +3,8 @@
 package cache
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"encoding/binary"
-	"encoding/gob"
 	"encoding/hex"
 	"fmt"
 	"hash/crc32"
@@ -29,6 +27,7 @@ type Cache[T any] struct {
 	program string // entries of another build are never read
 	limit   int64
 	grown   atomic.Bool
+	codec   codec[T]
 }
 
 // Open returns the user's cache, or nil if they have none.
@@ -47,7 +46,12 @@ func Open[T any](limit int64) *Cache[T] {
 	if err != nil || os.MkdirAll(dir, 0o700) != nil {
 		return nil
 	}
-	return &Cache[T]{dir: dir, program: fmt.Sprint(info.Size(), info.ModTime().UnixNano()), limit: limit}
+	c := &Cache[T]{dir: dir, limit: limit}
+	if c.codec.learnTypes() != nil {
+		return nil
+	}
+	c.program = fmt.Sprint(info.Size(), info.ModTime().UnixNano(), crc32.ChecksumIEEE(c.codec.preamble))
+	return c
 }
 
 func (c *Cache[T]) path(key string) string {
@@ -65,7 +69,7 @@ func (c *Cache[T]) Get(key string) (value T, found bool) {
 		return value, false
 	}
 	body, checksum := data[:len(data)-crc32.Size], binary.LittleEndian.Uint32(data[len(data)-crc32.Size:])
-	found = crc32.ChecksumIEEE(body) == checksum && gob.NewDecoder(bytes.NewReader(body)).Decode(&value) == nil
+	found = crc32.ChecksumIEEE(body) == checksum && c.codec.decode(body, &value) == nil
 	if now := time.Now(); found {
 		_ = os.Chtimes(c.path(key), now, now) // only orders eviction
 	}
@@ -74,11 +78,11 @@ func (c *Cache[T]) Get(key string) (value T, found bool) {
 
 // Put stores a value, readable by its owner only.
 func (c *Cache[T]) Put(key string, value T) {
-	var body bytes.Buffer
-	if c == nil || gob.NewEncoder(&body).Encode(value) != nil {
+	if c == nil {
 		return
 	}
-	if atomicfile.Put(c.path(key), binary.LittleEndian.AppendUint32(body.Bytes(), crc32.ChecksumIEEE(body.Bytes()))) == nil {
+	body, err := c.codec.encode(value)
+	if err == nil && atomicfile.Put(c.path(key), binary.LittleEndian.AppendUint32(body, crc32.ChecksumIEEE(body))) == nil {
 		c.grown.Store(true)
 	}
 }

@@ -10,8 +10,10 @@ import (
 	"maps"
 	"os"
 	"reflect"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -20,7 +22,9 @@ import (
 	"crosstalk/scoring"
 )
 
-// Write prints the document with a line for each call, and never holds more than one as text.
+const callsAtOnce = 128
+
+// Write prints the document with a line for each call, and holds only a few as text at once.
 func (d *Document) Write(w io.Writer) error {
 	head := *d
 	head.Calls = nil
@@ -30,18 +34,34 @@ func (d *Document) Write(w io.Writer) error {
 	}
 	out := bufio.NewWriter(w) // keeps its first error for Flush
 	fmt.Fprintf(out, "%s,\n \"calls\": [", bytes.TrimSuffix(opening, []byte("\n}")))
-	for i, call := range d.Calls {
-		line, err := json.Marshal(call)
+	separator := ""
+	for calls := range slices.Chunk(d.Calls, callsAtOnce) {
+		lines, err := marshalEach(calls)
 		if err != nil {
 			return err
 		}
-		if i > 0 {
-			fmt.Fprint(out, ",")
+		for _, line := range lines {
+			fmt.Fprintf(out, "%s\n  %s", separator, line)
+			separator = ","
 		}
-		fmt.Fprintf(out, "\n  %s", line)
 	}
 	fmt.Fprint(out, "\n ]\n}\n")
 	return out.Flush()
+}
+
+// marshalEach uses every core.
+func marshalEach(calls []*Call) ([][]byte, error) {
+	lines, failures := make([][]byte, len(calls)), make([]error, len(calls))
+	var group sync.WaitGroup
+	for first, workers := 0, runtime.GOMAXPROCS(0); first < workers; first++ {
+		group.Go(func() {
+			for i := first; i < len(calls); i += workers {
+				lines[i], failures[i] = json.Marshal(calls[i])
+			}
+		})
+	}
+	group.Wait()
+	return lines, errors.Join(failures...)
 }
 
 // openText reads UTF-16 too, which is what PowerShell makes of redirected output.
@@ -108,7 +128,7 @@ func decode(text io.Reader) (*Document, error) {
 }
 
 func malformed(call *Call) bool {
-	return call == nil || slices.ContainsFunc(call.Events, func(e Event) bool {
+	return call == nil || call.CallerChannel < config.Left || slices.ContainsFunc(call.Events, func(e Event) bool {
 		return !slices.Contains(e.Kind.Labels(), e.Label) || (e.Problem == scoring.TalkOver && e.Kind != scoring.Overlap) ||
 			(e.Kind == scoring.Overlap) != (e.OverlapSignals != nil) ||
 			(e.Kind == scoring.Handover) != (e.HandoverSignals != nil)

@@ -15,6 +15,7 @@ func FuzzDecode(f *testing.F) {
 	f.Add(saved)
 	f.Add(saved[:len(saved)/2])
 	f.Add([]byte(`{"schema":1,"calls":[{"id":"a","events":[],"turns":[{}]}]}`))
+	f.Add([]byte(`{"schema":1,"calls":[{"id":"a","caller_channel":"left","turns":[{}]}]}`))
 	f.Add([]byte(`{"schema":1,"calls":[null]}`))
 	f.Fuzz(func(t *testing.T, text []byte) {
 		first, err := decode(bytes.NewReader(text))

@@ -2,6 +2,7 @@
 package units
 
 import (
+	"bytes"
 	"fmt"
 	"math"
 	"strconv"
@@ -41,10 +42,23 @@ func (s Seconds) Float() float64 {
 }
 
 // String gives the number of seconds in the fewest digits.
-func (s Seconds) String() string { return strconv.FormatFloat(s.Float(), 'f', -1, 64) }
+func (s Seconds) String() string { return string(s.Append(nil)) }
+
+// Append writes what String gives. It works in integers, as a large result holds millions of times.
+func (s Seconds) Append(text []byte) []byte {
+	ms := s.Duration().Round(time.Millisecond).Milliseconds()
+	if ms < 0 {
+		text, ms = append(text, '-'), -ms
+	}
+	text = strconv.AppendInt(text, ms/1000, 10)
+	if ms %= 1000; ms == 0 {
+		return text
+	}
+	return bytes.TrimRight(append(text, '.', byte('0'+ms/100), byte('0'+ms/10%10), byte('0'+ms%10)), "0")
+}
 
 // MarshalJSON implements [json.Marshaler].
-func (s Seconds) MarshalJSON() ([]byte, error) { return []byte(s.String()), nil }
+func (s Seconds) MarshalJSON() ([]byte, error) { return s.Append(make([]byte, 0, 16)), nil }
 
 // UnmarshalJSON implements [json.Unmarshaler].
 func (s *Seconds) UnmarshalJSON(data []byte) error {
