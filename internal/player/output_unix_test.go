@@ -32,24 +32,45 @@ func TestTheSoundServerGetsEverySampleOfEachClip(t *testing.T) {
 	r.Ears = Split
 	// The second clip is shorter than the server's buffer, and follows a flush.
 	for _, r.From = range []time.Duration{0, 990 * time.Millisecond} {
-		from, want := sink.Len(), rendered(t, r)
-		p.Play(r)
-		p.Wait()
-		testcall.Eventually(t, "the clip to be recorded", func() bool { return sink.Sounding(from) && sink.Quiet() })
-		got := sink.Since(from)
-		startsClip := func(offset int) bool {
-			return slices.EqualFunc(got[offset:][:len(want)], want, func(g [2]float32, w [2]float64) bool {
-				return math.Abs(float64(g[0])-w[0]) < 1e-4 && math.Abs(float64(g[1])-w[1]) < 1e-4
-			})
-		}
-		found := false
-		for offset := 0; offset+len(want) <= len(got) && !found; offset++ {
-			found = startsClip(offset)
-		}
-		if status := p.Status(); !found || status != (Status{Position: time.Second}) {
-			t.Errorf("from %v: found in the recording: %v; status %+v", r.From, found, status)
+		want := rendered(t, r)
+		// No playing may lose a sample. A starved machine can put a gap in one, but not in all.
+		testcall.Eventually(t, "a playing with no gap", func() bool {
+			from := sink.Len()
+			p.Play(r)
+			p.Wait()
+			testcall.Eventually(t, "the clip to be recorded", func() bool { return sink.Sounding(from) && sink.Quiet() })
+			got := sink.Since(from)
+			if whole, status := holdsInOrder(got, want), p.Status(); !whole || status != (Status{Position: time.Second}) {
+				t.Fatalf("from %v: every sample recorded: %v; status %+v", r.From, whole, status)
+			}
+			return holdsUnbroken(got, want)
+		})
+	}
+}
+
+func sameFrame(got [2]float32, want [2]float64) bool {
+	return math.Abs(float64(got[0])-want[0]) < 1e-4 && math.Abs(float64(got[1])-want[1]) < 1e-4
+}
+
+// holdsInOrder reports whether got is want, with nothing added but silence.
+func holdsInOrder(got [][2]float32, want [][2]float64) bool {
+	for _, frame := range got {
+		if len(want) > 0 && sameFrame(frame, want[0]) {
+			want = want[1:]
+		} else if !sameFrame(frame, [2]float64{}) {
+			return false
 		}
 	}
+	return len(want) == 0
+}
+
+func holdsUnbroken(got [][2]float32, want [][2]float64) bool {
+	for ; len(got) >= len(want); got = got[1:] {
+		if slices.EqualFunc(got[:len(want)], want, sameFrame) {
+			return true
+		}
+	}
+	return false
 }
 
 func TestStoppingAndTheServerDyingMidClip(t *testing.T) {

@@ -24,6 +24,7 @@ const (
 	pulseLatency   = 40 * time.Millisecond
 	// Writing this far ahead rides out a busy machine. Stopping flushes it.
 	pulseLead    = 200 * time.Millisecond
+	pulseBlock   = 25 * time.Millisecond
 	pulseTimeout = time.Second
 )
 
@@ -122,7 +123,7 @@ func (s *pulseStream) alive() bool {
 
 // play keeps the server's buffer topped up, and reads the position off its clock.
 func (s *pulseStream) play(ctx context.Context, sound beep.Streamer, heard func(time.Duration)) error {
-	samples := make([][2]float64, outputRate.N(pulseLead))
+	block := make([][2]float64, outputRate.N(pulseBlock))
 	var data []byte
 	var origin *int64 // the server's byte index at the start of the sound
 	written, length := 0, math.MaxInt32
@@ -138,23 +139,21 @@ func (s *pulseStream) play(ctx context.Context, sound beep.Streamer, heard func(
 		played := max(outputRate.D(taken)-time.Duration(timing.Latency)*time.Microsecond, 0)
 		heard(played)
 
-		// Silence follows the sound, to push its end through the device.
-		block := samples[:min(max(len(samples)-(written-taken), 0), len(samples))]
-		if len(block) == 0 {
-			return false, nil
-		}
-		if written == 0 {
-			block = block[:len(block)/4] // a short first block starts the sound sooner
-		}
-		n := 0
-		if written < length {
-			if n, _ = sound.Stream(block); n < len(block) {
-				length = written + n
+		// Each block is sent as soon as it is made, so the first does not wait for the rest.
+		for written-taken < outputRate.N(pulseLead) && ctx.Err() == nil {
+			n := 0
+			if written < length {
+				if n, _ = sound.Stream(block); n < len(block) {
+					length = written + n
+				}
+			}
+			clear(block[n:]) // silence follows the sound, to push its end through the device
+			data, written = appendFloats(data[:0], block), written+len(block)
+			if err := s.client.Send(s.index, data); err != nil {
+				return false, err
 			}
 		}
-		clear(block[n:])
-		data, written = appendFloats(data[:0], block), written+len(block)
-		return played >= outputRate.D(length), s.client.Send(s.index, data)
+		return played >= outputRate.D(length), nil
 	})
 	if err = errors.Join(err, s.client.Request(&proto.FlushPlaybackStream{StreamIndex: s.index}, nil)); err != nil {
 		return errors.New("the sound server went away; it is tried again at the next clip")
