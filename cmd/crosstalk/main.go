@@ -34,8 +34,9 @@ var version = ""
 
 func main() {
 	log.SetOutput(io.Discard) // a decoder logs unusual sample rates, which would land on the reviewer's screen
-	// The collector normally lets the heap double. This keeps a large batch near what it needs.
-	if os.Getenv("GOMEMLIMIT") == "" {
+	// Collect less often than is usual while the heap is small, and more often once a large batch has filled it.
+	if os.Getenv("GOMEMLIMIT") == "" && os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(200)
 		debug.SetMemoryLimit(320 << 20)
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
