@@ -3,6 +3,7 @@ package review
 import (
 	"slices"
 	"sort"
+	"sync"
 
 	"crosstalk/internal/labels"
 )
@@ -100,10 +101,18 @@ func (l *List) SetFilter(text string) {
 
 // refilter works out the visible items afresh. One is kept whether or not it matches.
 func (l *List) refilter(keep *Item) {
+	const share = 10_000 // items to a goroutine; one core cannot test 100,000 within a frame
 	passes := make([]bool, len(l.items))
-	for number, item := range l.items {
-		passes[number] = item == keep || l.filter.matches(item, l.options)
+	var group sync.WaitGroup
+	for first := 0; first < len(l.items); first += share {
+		group.Go(func() {
+			own := parseFilter(l.filter.text) // its terms keep state
+			for i, item := range l.items[first:min(first+share, len(l.items))] {
+				passes[first+i] = item == keep || own.matches(item, l.options)
+			}
+		})
 	}
+	group.Wait()
 	l.visible = l.visible[:0]
 	for _, number := range l.order {
 		if passes[number] {
